@@ -1,0 +1,22 @@
+"""A test-quality auditor. The names in `__all__` are the whole public API."""
+
+from __future__ import annotations
+
+import importlib
+
+__version__ = "0.1.0"
+__all__ = ["AuditError", "Result", "audit"]
+
+TYPE_CHECKING = False  # Spares `audit --help` the import of typing.
+if TYPE_CHECKING:
+    from auditor.api import audit
+    from auditor.errors import AuditError
+    from auditor.result import Result
+
+_HOMES = {"audit": "auditor.api", "AuditError": "auditor.errors", "Result": "auditor.result"}
+
+
+def __getattr__(name: str) -> object:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(importlib.import_module(_HOMES[name]), name)

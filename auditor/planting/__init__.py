@@ -1,0 +1,1 @@
+"""From source files to mutants: generating them, then filtering them."""

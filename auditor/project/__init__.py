@@ -1,0 +1,1 @@
+"""Finding the project: its settings, its source files and its interpreter."""

@@ -1,0 +1,48 @@
+"""What the later stages know of the audited project."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal
+
+from auditor.project.source import SourceFile
+from auditor.result import Finding
+
+Engine = Literal["fast", "plain"]
+
+
+@dataclass(frozen=True)
+class Options:
+    """What the caller asked for. None or empty leaves the choice to `[tool.audit]`, then to us."""
+
+    source: tuple[str, ...] = ()
+    python: str | None = None
+    jobs: int | None = None
+    catalogs: tuple[str, ...] = ()
+    engine: Engine | None = None
+    fail_under: float | None = None
+    pytest_args: tuple[str, ...] = ()
+    # A stranger's tree: it runs confined, and its pragmas, settings and .venv have no say.
+    sandbox: bool = False
+
+
+@dataclass(frozen=True)
+class Project:
+    root: Path  # absolute, symlinks resolved
+    files: tuple[str, ...]  # every file, folder and symlink that a private copy needs, parents first
+    sources: tuple[SourceFile, ...]  # the code under test
+    test_files: tuple[str, ...]  # the Python files of the suite: tests, conftests and their helpers
+    import_roots: tuple[str, ...]  # folders from which the sources import by name, such as "src" or "."
+    source_labels: tuple[str, ...]  # the sources as the fewest paths, for people
+    source_reason: str
+    python: Path  # absolute, symlinks not resolved, since that would leave a virtual environment
+    python_reason: str
+    pytest_args: tuple[str, ...] = ()
+    catalogs: tuple[str, ...] = ("default",)  # names, or absolute paths of catalogue files
+    engine: Engine = "fast"
+    jobs: int = 1
+    fail_under: float | None = None
+    timeout: float | None = None  # seconds for one run of the suite; None derives it from the baseline
+    sandbox: bool = False
+    findings: tuple[Finding, ...] = field(default=())

@@ -1,0 +1,148 @@
+"""The one result object that every report renders. As JSON it is a stored format: add fields, with defaults."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Literal
+
+from msgspec import Struct, field
+
+SCHEMA_VERSION = 1
+
+Status = Literal["killed", "timeout", "survived", "no-coverage", "equivalent", "ignored", "error"]
+Severity = Literal["error", "warning", "note"]
+Diagnosis = Literal["not-reached", "missing-input", "missing-assertion", "unknown"]
+
+DETECTED = ("killed", "timeout")
+UNDETECTED = ("survived", "no-coverage")
+
+
+class Witness(Struct):
+    """A call on which the mutant and the original differ, and a whole test module that makes it."""
+
+    call: str
+    test: str
+
+
+class Mutant(Struct, kw_only=True):
+    """One planted bug. Positions count characters from 1, and the end is exclusive."""
+
+    id: str
+    file: str
+    line: int
+    column: int
+    end_line: int
+    end_column: int
+    function: str
+    family: str
+    operator: str
+    original: str
+    replacement: str
+    # `error` until a stage gives a verdict, so that a mutant that was lost can never count.
+    status: Status = "error"
+    reason: str | None = None
+    killed_by: list[str] = []
+    covered_by: int = 0
+    diagnosis: Diagnosis | None = None
+    witness: Witness | None = None
+
+
+class Finding(Struct, kw_only=True):
+    """Something wrong with the suite: what (`message`), where, how we know (`evidence`) and what to do."""
+
+    code: str
+    severity: Severity
+    message: str
+    file: str | None = None
+    line: int | None = None
+    test: str | None = None
+    evidence: str | None = None
+    remedy: str = ""
+
+
+class TestCounts(Struct):
+    """What pytest collected and ran on the unchanged code."""
+
+    __test__ = False
+
+    collected: int = 0
+    passed: int = 0
+    failed: int = 0
+    skipped: int = 0
+
+
+class Coverage(Struct):
+    """Percentages; null where there is nothing to measure."""
+
+    line: float | None = None
+    branch: float | None = None
+
+
+class SourceReport(Struct, kw_only=True):
+    """An audited file: its text without a BOM, and which of its statements ran."""
+
+    path: str
+    text: str
+    coverage: Coverage = field(default_factory=Coverage)
+    covered_lines: list[int] = []
+    missed_lines: list[int] = []
+    missed_branches: list[tuple[int, int]] = []
+
+
+class OperatorNote(Struct):
+    """What the catalogue says of an operator that was used."""
+
+    family: str
+    summary: str
+    lesson: str
+
+
+class Setup(Struct, kw_only=True):
+    """What was chosen for this audit."""
+
+    root: str = ""
+    source: list[str] = []
+    source_reason: str = ""
+    python: str = ""
+    python_reason: str = ""
+    python_version: str = ""
+    pytest_version: str = ""
+    pytest_args: list[str] = []
+    catalogs: list[str] = []
+    engine: str = ""
+    jobs: int = 0
+    fail_under: float | None = None
+    confined: bool = False
+
+
+class Failure(Struct):
+    """Why the audit could not be carried out."""
+
+    cause: str
+    remedy: str
+
+
+class Result(Struct, kw_only=True):
+    """The outcome of an audit."""
+
+    schema: int = SCHEMA_VERSION
+    tool_version: str = ""
+    command: str = "mutate"
+    verdict: Literal["pass", "fail", "error"]
+    error: Failure | None = None
+    setup: Setup = field(default_factory=Setup)
+    tests: TestCounts = field(default_factory=TestCounts)
+    coverage: Coverage = field(default_factory=Coverage)
+    score: float | None = None
+    seconds: float = 0.0
+    notices: list[str] = []
+    findings: list[Finding] = []
+    mutants: list[Mutant] = []
+    operators: dict[str, OperatorNote] = {}
+    files: list[SourceReport] = []
+
+
+def exact_score(mutants: Iterable[Mutant]) -> float | None:
+    """The share of judged mutants that the tests detected, as a percentage."""
+    judged = [mutant.status in DETECTED for mutant in mutants if mutant.status in DETECTED + UNDETECTED]
+    return 100 * sum(judged) / len(judged) if judged else None
