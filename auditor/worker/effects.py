@@ -1,0 +1,129 @@
+"""Noticing what a test does outside memory: files, child processes, ports, and reading the source as text."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import sys
+from types import FrameType
+from typing import Any
+
+from .paths import absolute, is_within
+from .protocol import Setup
+
+_WRITING = os.O_WRONLY | os.O_RDWR | os.O_CREAT
+_PATH_EVENTS = {
+    "os.mkdir": (0,),
+    "os.remove": (0,),
+    "os.rmdir": (0,),
+    "os.rename": (0, 1),
+    "os.link": (1,),
+    "os.symlink": (1,),
+    "os.chmod": (0,),
+    "os.truncate": (0,),
+    "shutil.rmtree": (0,),
+    "sqlite3.connect": (0,),
+}
+_SPAWN_EVENTS = {"subprocess.Popen", "os.system", "os.fork", "os.forkpty", "os.posix_spawn", "os.spawn", "os.exec"}
+_WATCHED = {"open", "socket.bind", "socket.connect", *_PATH_EVENTS, *_SPAWN_EVENTS}
+# These open a file on behalf of their caller.
+_GO_BETWEENS = {"linecache", "tokenize", "inspect", "pathlib", "codecs", "io", "_io", "os", "pkgutil"}
+# These read source in order to run it or to quote it, and no outcome depends on the text as such.
+_RUNNERS = {"importlib", "_frozen_importlib", "_frozen_importlib_external", "runpy", "doctest", "warnings"}
+_RUNNERS |= {"_py_warnings", "traceback", "_pytest", "coverage", "hypothesis", __name__.split(".")[0]}
+_stat, _getcwd = os.stat, os.getcwd
+
+
+class Effects:
+    """Listens from the moment that it is made, for the life of the process."""
+
+    def __init__(self, setup: Setup) -> None:
+        self.spawned = False
+        self.reached_outside = False  # It used something that parallel runs would share.
+        self.read_sources: set[str] = set()
+        self._private = (setup["root"], setup["temp"], os.path.dirname(setup["events"]))
+        self._test_folders = os.path.join(setup["temp"], "pytest")
+        self._sources = {absolute(setup, path): path for path in setup["sources"]}
+        self._touched: dict[str, object] = {}
+        sys.addaudithook(self._hear)
+        with contextlib.suppress(ImportError):
+            self._hear_multiprocessing()
+
+    def changed_files(self, *, in_test_folders: bool = False) -> bool:
+        """Whether anything written since the last call is still there. `tmp_path` folders count only on request."""
+        touched, self._touched = self._touched, {}
+        return any(
+            _signature(path) != before
+            for path, before in touched.items()
+            if in_test_folders or not is_within(path, self._test_folders)
+        )
+
+    def _hear(self, event: str, arguments: tuple[Any, ...]) -> None:
+        if event not in _WATCHED:
+            return
+        if event == "open":
+            if arguments[2] & _WRITING:
+                self._touch(arguments[0])
+            elif (path := self._sources.get(_resolved(arguments[0]))) and _is_read_as_text(sys._getframe(1)):
+                self.read_sources.add(path)
+        elif event in _SPAWN_EVENTS:
+            self.spawned = True
+        elif event == "socket.bind":
+            address = arguments[1]
+            self.reached_outside |= isinstance(address, tuple) and len(address) > 1 and bool(address[1])
+        elif event == "socket.connect":
+            self._touched[os.devnull] = "a server may remember"
+        else:
+            for position in _PATH_EVENTS[event]:
+                self._touch(arguments[position])
+
+    def _touch(self, target: object) -> None:
+        path = _resolved(target)
+        if not path or path in self._touched or path.startswith(("/dev/", "/proc/")) or path.endswith(":memory:"):
+            return
+        if "__pycache__" in path or ".pyc" in os.path.basename(path) or f"{os.sep}.hypothesis" in path:
+            return
+        if sys.pycache_prefix and is_within(path, sys.pycache_prefix):
+            return
+        self._touched[path] = _signature(path)
+        if not any(is_within(path, folder) for folder in self._private) and not os.path.isdir(path):
+            self.reached_outside = True
+
+    def _hear_multiprocessing(self) -> None:
+        """It starts its interpreters without an audit event."""
+        import _posixsubprocess
+
+        fork_exec = _posixsubprocess.fork_exec
+
+        def noted(*arguments: Any) -> int:
+            self.spawned = True
+            return fork_exec(*arguments)
+
+        _posixsubprocess.fork_exec = noted  # type: ignore[assignment]
+
+
+def _resolved(target: object) -> str:
+    if not isinstance(target, str | bytes | os.PathLike):
+        return ""
+    try:
+        path = os.fsdecode(target)
+        return os.path.normpath(path if os.path.isabs(path) else os.path.join(_getcwd(), path))
+    except (OSError, TypeError):
+        return ""
+
+
+def _signature(path: str) -> object:
+    try:
+        status = _stat(path)
+    except (OSError, ValueError):
+        return None
+    return status.st_mode if os.path.isdir(path) else (status.st_mode, status.st_size, status.st_mtime_ns)
+
+
+def _is_read_as_text(frame: FrameType | None) -> bool:
+    while frame:
+        package = str(frame.f_globals.get("__name__", "")).split(".")[0]
+        if package not in _GO_BETWEENS:
+            return package not in _RUNNERS
+        frame = frame.f_back
+    return True

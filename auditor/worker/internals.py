@@ -1,0 +1,131 @@
+"""Every use of pytest's private API, for pytest 8 and 9."""
+
+from __future__ import annotations
+
+import contextlib
+import inspect
+import warnings
+from collections.abc import Iterator
+from typing import Any
+
+import pytest
+from _pytest.logging import catching_logs
+from _pytest.warnings import catch_warnings_for_item
+
+# pytest's own fixtures that work without its run hooks.
+_HOOKLESS_FIXTURES = ("monkeypatch", "doctest_namespace", "pytestconfig", "recwarn", "_unittest_", "_xunit_")
+_UNSHARED_FIXTURES = ("tmp_path_factory", "tmpdir_factory", "pytestconfig", "doctest_namespace")
+
+
+def _fixture_definitions(item: Any) -> dict[str, Any]:
+    info = getattr(item, "_fixtureinfo", None)
+    return {name: found[-1] for name, found in info.name2fixturedefs.items() if found} if info else {}
+
+
+def _is_plain_parameter(definition: Any) -> bool:
+    return getattr(definition.func, "__name__", "") == "get_direct_param_fixture_func"
+
+
+def _is_pytests_own(definition: Any) -> bool:
+    return str(getattr(definition.func, "__module__", "")).startswith("_pytest.")
+
+
+def uses_hooked_fixture(item: pytest.Item) -> bool:
+    return any(
+        _is_pytests_own(definition) and not _is_plain_parameter(definition) and not name.startswith(_HOOKLESS_FIXTURES)
+        for name, definition in _fixture_definitions(item).items()
+    )
+
+
+def is_shared_fixture(definition: Any, test_class: Any) -> bool:
+    """Whether a fixture can carry a value, or an assertion about one test, to another."""
+    if definition.scope == "function" or _is_plain_parameter(definition):
+        return False
+    if not _is_pytests_own(definition):
+        return True
+    if definition.argname.startswith("_unittest_setUpClass") and test_class:
+        methods = (test_class.setUpClass, test_class.tearDownClass)
+        return any(getattr(method, "__module__", None) != "unittest.case" for method in methods)
+    return definition.argname not in _UNSHARED_FIXTURES
+
+
+def fixtures_in_use(item: Any) -> list[Any]:
+    """Also those that the test asked for by name as it ran."""
+    request = getattr(item, "_request", None)
+    return list(request._fixture_defs.values()) if request else []
+
+
+def fixture_value(definition: Any) -> object:
+    return definition.cached_result[0] if definition.cached_result else None
+
+
+def set_up(item: Any) -> None:
+    if not item._request:
+        item._initrequest()
+    if hasattr(item, "callspec"):
+        # Handing plain parameters over saves running a pseudo-fixture for each.
+        for name, definition in _fixture_definitions(item).items():
+            if _is_plain_parameter(definition):
+                item.funcargs[name] = item.callspec.params[name]
+    item.session._setupstate.setup(item)
+
+
+def tear_down(item: Any, following: pytest.Item | None) -> None:
+    try:
+        item.session._setupstate.teardown_exact(following)
+    finally:
+        item._request, item.funcargs = False, None
+
+
+def recorded_exceptions(item: Any) -> list[BaseException]:
+    """A unittest case does not raise its failures; pytest keeps them on the item."""
+    return [info.value for info in item.__dict__.pop("_excinfo", None) or ()]
+
+
+def is_coroutine(item: pytest.Item) -> bool:
+    function = item.obj if isinstance(item, pytest.Function) else None
+    return inspect.iscoroutinefunction(function) or inspect.isasyncgenfunction(function)
+
+
+def warning_filters(config: pytest.Config) -> list[Any]:
+    """The filters under which a test without a `filterwarnings` mark runs."""
+    with catch_warnings_for_item(config=config, ihook=config.hook, when="runtest", item=None):
+        return list(warnings.filters)
+
+
+def log_capture(config: pytest.Config) -> contextlib.AbstractContextManager[object]:
+    """pytest's log handler fails a test whose log message cannot be formatted."""
+    plugin: Any = config.pluginmanager.get_plugin("logging-plugin")
+    return catching_logs(plugin.report_handler, level=plugin.log_level) if plugin else contextlib.nullcontext()
+
+
+@contextlib.contextmanager
+def output_capture(config: pytest.Config) -> Iterator[None]:
+    manager: Any = config.pluginmanager.get_plugin("capturemanager")
+    if manager:
+        manager.resume_global_capture()
+    try:
+        yield
+    finally:
+        if manager:
+            manager.suspend_global_capture()
+
+
+def discard_captured_output(config: pytest.Config) -> None:
+    """Forks share the files behind pytest's capture, and one that left early has not emptied them."""
+    capture = getattr(config.pluginmanager.get_plugin("capturemanager"), "_global_capturing", None)
+    for stream in ("out", "err"):
+        if file := getattr(getattr(capture, stream, None), "tmpfile", None):
+            file.seek(0)
+            file.truncate()
+
+
+def crash_message(report: pytest.TestReport | pytest.CollectReport) -> str:
+    if isinstance(report.longrepr, tuple):
+        return report.longrepr[2]
+    crash = getattr(report.longrepr, "reprcrash", None)
+    return str(crash.message if crash else report.longrepr or "")
+
+
+def is_subtest(report: pytest.TestReport) -> bool:
+    return type(report).__name__.lower() == "subtestreport"

@@ -1,0 +1,106 @@
+"""Running a test with its fixtures but without pytest's reporting hooks, which often cost ten times the test."""
+
+from __future__ import annotations
+
+import gc
+import os
+import sys
+import threading
+import unittest
+import warnings
+from collections.abc import Callable, Collection
+from typing import Literal
+
+import pytest
+
+from . import internals, plugins
+from .identity import group_of
+
+Outcome = Literal["passed", "failed", "unsure"]
+
+_RUN_HOOKS = [
+    *(f"pytest_runtest_{name}" for name in ("protocol", "setup", "call", "teardown", "makereport")),
+    *(f"pytest_runtest_{name}" for name in ("logstart", "logreport", "logfinish")),
+    "pytest_warning_recorded",
+    "pytest_assertion_pass",
+]
+_NOT_FAILURES = (pytest.skip.Exception, pytest.xfail.Exception, unittest.SkipTest)
+
+
+class LeanRunner:
+    def __init__(self, config: pytest.Config, hooked_groups: Collection[str]) -> None:
+        self._config = config
+        self._hooked_groups = set(hooked_groups)
+        self._bystanders = plugins.bystanders(config)
+        self._accepted: dict[int, bool] = {}
+        self._hookless_files: dict[object, bool] = {}
+        self._filters = internals.warning_filters(config)
+        self._warnings_can_fail = any(entry[0] == "error" for entry in self._filters)
+        self._stray_exception = False
+
+    def accepts(self, item: pytest.Item) -> bool:
+        if id(item) not in self._accepted:
+            self._accepted[id(item)] = (
+                type(item).__module__.startswith("_pytest.")
+                and self._is_hookless(item)
+                and not any(mark.name in plugins.MARKS_WITH_HOOKS for mark in item.iter_markers())
+                and group_of(item) not in self._hooked_groups
+                and not internals.uses_hooked_fixture(item)
+                and not internals.is_coroutine(item)
+            )
+        return self._accepted[id(item)]
+
+    def run(self, item: pytest.Item, following: pytest.Item | None, on_failure: Callable[[], None]) -> Outcome:
+        """`on_failure` is called before teardown, which it may skip by not returning."""
+        marks = len(item.own_markers)
+        raised: list[BaseException] = []
+        hooks = sys.unraisablehook, threading.excepthook
+        if self._warnings_can_fail:
+            sys.unraisablehook = threading.excepthook = self._note_stray_exception
+        with (
+            warnings.catch_warnings(record=True),
+            internals.output_capture(self._config),
+            internals.log_capture(self._config),
+        ):
+            warnings.filters[:] = self._filters  # type: ignore[index]
+            os.environ["PYTEST_CURRENT_TEST"] = item.nodeid.replace("\0", "(null)") + " (call)"
+            try:
+                internals.set_up(item)
+                item.runtest()
+            except BaseException as error:
+                raised.append(error)
+            raised += internals.recorded_exceptions(item)
+            if self._judge(raised, len(item.own_markers) != marks) == "failed":
+                on_failure()
+                following = None
+            try:
+                internals.tear_down(item, following)
+            except BaseException as error:
+                raised.append(error)
+            if following is None and self._warnings_can_fail:
+                gc.collect()  # pytest does so at the end, and a finaliser's warning then fails the run.
+        sys.unraisablehook, threading.excepthook = hooks
+        os.environ.pop("PYTEST_CURRENT_TEST", None)
+        return self._judge(raised, len(item.own_markers) != marks)
+
+    def _judge(self, raised: list[BaseException], gained_marks: bool) -> Outcome:
+        if gained_marks or any(isinstance(error, pytest.exit.Exception | BaseExceptionGroup) for error in raised):
+            return "unsure"
+        if any(not isinstance(error, _NOT_FAILURES) for error in raised):
+            return "failed"
+        return "unsure" if self._stray_exception else "passed"
+
+    def _note_stray_exception(self, _details: object) -> None:
+        self._stray_exception = True
+
+    def _is_hookless(self, item: pytest.Item) -> bool:
+        if item.path not in self._hookless_files:
+            hooks = item.ihook
+            homes = {
+                str(getattr(implementation.function, "__module__", "")).split(".")[0]
+                for name in _RUN_HOOKS
+                for implementation in getattr(hooks, name).get_hookimpls()
+            }
+            catches_warnings = self._config.pluginmanager.has_plugin("warnings")
+            self._hookless_files[item.path] = homes <= self._bystanders and catches_warnings
+        return self._hookless_files[item.path]

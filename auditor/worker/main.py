@@ -1,0 +1,48 @@
+"""The worker's three modes: vet mutants, run pytest once, or fork a run for each request."""
+
+from __future__ import annotations
+
+import json
+import os
+import sys
+from typing import Any
+
+from .events import Events
+from .protocol import Job, Setup
+
+
+def main(mode: str, setup_file: str, argument: str) -> None:
+    setup: Setup = _read(setup_file)
+    events = Events(setup["events"])
+    if mode == "vet":
+        from .vetting import vet_all
+
+        events.emit("vetted", **vet_all(setup, _read(argument)))
+        return
+
+    from . import forking, paths
+
+    forking.apply_limits(setup)
+    if mode == "once":
+        forking.continue_under_guard()
+        events.claim()
+    try:
+        with paths.own_imports(setup):
+            from .session import Driver
+    except ImportError as error:
+        events.leave("no-pytest", message=str(error))
+    paths.prefer_the_copy(setup)
+    driver = Driver(setup, events)
+    if mode == "once":
+        job: Job = _read(argument)
+        sys.exit(driver.run(job))
+    driver.job = {"park": "start"}
+    driver.channel_fd = int(argument)
+    os.set_inheritable(driver.channel_fd, False)
+    driver.reach("start")
+    forking.exit_like_python(driver.run(driver.job))
+
+
+def _read(path: str) -> Any:
+    with open(path, "rb") as stream:
+        return json.load(stream)

@@ -1,0 +1,140 @@
+"""coverage.py, in the worker and in the Python processes that tests start."""
+
+from __future__ import annotations
+
+import atexit
+import contextlib
+import glob
+import importlib.util
+import json
+import os
+import re
+import sys
+import warnings
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Any, NoReturn
+
+from . import paths
+from .protocol import BEFORE_TESTS, Setup
+
+_CONTEXT_VARIABLE = "_AUDIT_CONTEXT"
+_START_IN_CHILD = """\
+import importlib, importlib.util, json, os, sys
+sys.path[:] = [entry for entry in sys.path if entry != os.path.dirname(__file__)]
+if sys.version_info >= (3, 11):
+    spec = importlib.util.spec_from_file_location("_audit_boot", {boot!a})
+    boot = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(boot)
+    boot.load("measuring").Measurement(json.loads({setup!a})).report_at_exit()
+ours = sys.modules.pop("sitecustomize")
+try:
+    importlib.import_module("sitecustomize")
+except ImportError:
+    sys.modules["sitecustomize"] = ours
+"""
+
+
+class Measurement:
+    def __init__(self, setup: Setup) -> None:
+        self._setup = setup
+        self._folder = os.path.join(setup["temp"], "audit-coverage")
+        self._files = {paths.absolute(setup, path): path for path in setup["sources"]}
+        with paths.own_imports(setup), _quietly():
+            coverage = _import_coverage(setup)
+            patterns = [re.sub(r"[][*?]", "?", path) for path in self._files]
+            self._coverage = coverage.Coverage(data_file=None, config_file=False, branch=True, include=patterns)
+            with contextlib.suppress(coverage.CoverageException):  # Older releases have only this core by default.
+                self._coverage.set_option("run:core", "ctrace")
+            if not setup["honour_pragmas"]:
+                self._coverage.clear_exclude()
+            self._coverage.start()
+            self._tracer = sys.gettrace()
+            self.switch(os.environ.get(_CONTEXT_VARIABLE, BEFORE_TESTS))
+
+    def switch(self, context: str) -> None:
+        os.environ[_CONTEXT_VARIABLE] = self._context = context
+        self._coverage.switch_context(context)
+
+    def was_displaced(self) -> bool:
+        """A test may set a tracer of its own, or overflow the stack under ours. Coverage is then incomplete."""
+        if sys.gettrace() == self._tracer:
+            return False
+        sys.settrace(self._tracer)
+        return True
+
+    def follow_children(self) -> None:
+        os.makedirs(self._folder, exist_ok=True)
+        boot = os.path.join(os.path.dirname(__file__), "boot.py")
+        with open(os.path.join(self._folder, "sitecustomize.py"), "w", encoding="ascii") as script:
+            script.write(_START_IN_CHILD.format(boot=boot, setup=json.dumps(self._setup)))
+        paths.pass_to_children(self._folder, _CONTEXT_VARIABLE)
+        if hasattr(os, "register_at_fork"):
+            os.register_at_fork(after_in_child=self.report_at_exit)
+
+    def report_at_exit(self) -> None:
+        leave = os._exit
+
+        def report_and_leave(status: int) -> NoReturn:
+            self._report()
+            leave(status)
+
+        atexit.register(self._report)
+        os._exit = report_and_leave
+
+    def _report(self) -> None:
+        # Whatever goes wrong here must not change how the child ends.
+        with contextlib.suppress(Exception), _quietly():
+            data = self._coverage.get_data()
+            data.set_query_context(self._context)
+            arcs = {path: data.arcs(path) for path in data.measured_files()}
+            with open(os.path.join(self._folder, f"{os.urandom(8).hex()}.json"), "w", encoding="ascii") as out:
+                json.dump([self._context, arcs], out)
+
+    def finish(self) -> dict[str, Any]:
+        """For each file: the contexts that ran each line, and coverage.py's summary."""
+        with paths.own_imports(self._setup), _quietly():
+            self._coverage.stop()
+            data = self._coverage.get_data()
+            for name in glob.glob("*.json", root_dir=self._folder):
+                with contextlib.suppress(ValueError), open(os.path.join(self._folder, name), "rb") as stream:
+                    context, arcs = json.load(stream)
+                    data.set_context(context)
+                    data.add_arcs({path: list(map(tuple, found)) for path, found in arcs.items() if found})
+            data.add_arcs({})  # Marks the data as branch data even where nothing ran.
+            files: dict[str, Any] = defaultdict(dict)
+            for path, relative in self._files.items():
+                files[relative]["contexts"] = data.contexts_by_lineno(path)
+            for path, summary in self._summaries().items():
+                files[self._files[os.path.abspath(path)]]["summary"] = summary
+        return files
+
+    def _summaries(self) -> dict[str, Any]:
+        report = os.path.join(self._folder, "report")
+        os.makedirs(self._folder, exist_ok=True)
+        os.chdir(self._setup["root"])
+        try:
+            self._coverage.json_report(list(self._files), outfile=report, ignore_errors=True)
+        except sys.modules["coverage"].exceptions.NoDataError:
+            return {}
+        with open(report, "rb") as stream:
+            wanted = ("executed_lines", "missing_lines", "executed_branches", "missing_branches")
+            return {path: {key: found.get(key, []) for key in wanted} for path, found in json.load(stream)["files"].items()}
+
+
+@contextlib.contextmanager
+def _quietly() -> Iterator[None]:
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        yield
+
+
+def _import_coverage(setup: Setup) -> Any:
+    """The project's own where it has one, since that has the fast tracer for its Python; otherwise ours."""
+    if "coverage" in sys.modules or importlib.util.find_spec("coverage"):
+        return importlib.import_module("coverage")
+    spec = importlib.util.spec_from_file_location("coverage", os.path.join(setup["coverage_package"], "__init__.py"))
+    assert spec and spec.loader
+    module = sys.modules["coverage"] = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+    return module

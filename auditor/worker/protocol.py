@@ -1,0 +1,114 @@
+"""The plain data that passes between the controller and a worker.
+
+Requests and replies travel as JSON lines on a socket. What happens in a run goes to an events file, also as JSON
+lines: a bare number says that the test at that position has started, and an object has a `kind`.
+"""
+
+from __future__ import annotations
+
+import json
+import socket
+from typing import Any, Literal, TypedDict
+
+# How far pytest has come: not started, about to load conftest files, about to collect, about to run tests.
+Stage = Literal["start", "conftest", "collection", "collected"]
+Lines = tuple[int, int]
+
+# Coverage contexts that are no test; a test's context is its index.
+BEFORE_TESTS = "before"
+AFTER_TESTS = "after"
+
+
+class Setup(TypedDict):
+    """Fixed for the life of a worker. Paths are absolute unless said otherwise."""
+
+    root: str
+    original_root: str
+    sources: list[str]  # relative
+    test_files: list[str]  # relative
+    import_roots: list[str]  # relative
+    pytest_args: list[str]
+    events: str
+    temp: str
+    coverage_package: str
+    memory_limit: int
+    file_size_limit: int
+    watch_random: bool
+    honour_pragmas: bool
+
+
+class Edit(TypedDict):
+    """A mutant: `text` replaces the characters from `start` to `end` of the file's text."""
+
+    file: str
+    start: int
+    end: int
+    text: str
+
+
+class Vetting(TypedDict, total=False):
+    """What compiling a mutant showed."""
+
+    state: Literal["ok", "same", "invalid"]
+    reach: Lines  # the mutant can matter only to a run that executes one of these lines
+    needs_import: bool  # it changes more than what those lines do, so the file must be imported afresh
+
+
+class TestKey(TypedDict):
+    """A test's id can differ from process to process; its function and its place among that function's cases do not."""
+
+    id: str
+    group: str
+    nth: int
+    arguments: str  # a digest of its parameters
+
+
+class Job(TypedDict, total=False):
+    """One run of pytest, or, with `park`, the first part of many."""
+
+    park: Stage  # go this far, then fork for each later job
+    preload: dict[str, Any]  # standard modules and regular expressions to have ready when parking
+    known: list[TestKey]  # the baseline's collection, to which `tests` refers
+    ignore: list[str]  # collectors that fail, by id
+    skip_ids: list[str]  # tests that earn no credit
+    skip_places: list[tuple[str, int]]  # the same, for those whose id is not stable
+    hooked: list[str]  # groups that pass only under pytest's whole protocol
+    tidy: bool  # tear fixtures down after a failure, since they hold something outside the private copy
+
+    report: bool  # run everything and describe each outcome; otherwise stop at the first failure
+    trace: bool  # record what each test executes and leaves behind
+    tests: list[int]  # run only these, in this order
+    lean: bool  # leave out hooks that cannot change an outcome
+    swap: Edit  # put this mutant into the functions that are already imported
+    steps: list[int]  # for each test to run, the loop steps that it may take
+    watch: list[int]  # say whether tests other than these changed shared state
+
+
+class Channel:
+    """JSON lines over a Unix socket; a message can carry another socket along."""
+
+    def __init__(self, connection: socket.socket) -> None:
+        self.connection = connection
+        self.passed_fds: list[int] = []
+        self._buffer = b""
+
+    def send(self, message: object, fd: int | None = None) -> None:
+        data = json.dumps(message).encode() + b"\n"
+        if fd is not None:
+            data = data[socket.send_fds(self.connection, [data], [fd]) :]
+        if data:
+            self.connection.sendall(data)
+
+    def receive(self) -> Any:
+        """Raises EOFError once the other side has gone, and TimeoutError where the socket has a timeout."""
+        while b"\n" not in self._buffer:
+            try:
+                data, fds, _, _ = socket.recv_fds(self.connection, 1 << 16, 1)
+            except ConnectionError:
+                raise EOFError from None
+            if not data:
+                raise EOFError
+            self._buffer += data
+            self.passed_fds += fds
+        line, _, self._buffer = self._buffer.partition(b"\n")
+        return json.loads(line)

@@ -1,0 +1,276 @@
+"""Driving pytest through one job: parking on the way, choosing the tests, and stopping at the first failure."""
+
+from __future__ import annotations
+
+import contextlib
+import importlib
+import os
+import re
+import sys
+import threading
+import traceback
+import warnings
+from collections.abc import Generator
+from pathlib import Path
+from typing import Any
+
+import pytest
+
+from . import forking, identity, internals, paths, swapping
+from .describing import Describer
+from .effects import Effects
+from .events import Events
+from .lean import LeanRunner
+from .narrowing import Narrowing
+from .plugins import OneOrderlyProcess
+from .protocol import Job, Setup, Stage
+from .state import SharedState
+from .tracing import Tracer
+
+if not 8 <= pytest.version_tuple[0] <= 9:  # type: ignore[operator]
+    raise ImportError(f"pytest {pytest.__version__} is installed")
+
+# Importing these does something that a person would notice.
+_NEVER_PRELOAD = {"antigravity", "this", "idlelib", "turtledemo", "test", "readline", "rlcompleter"}
+
+
+class Driver:
+    """A pytest plugin. In a parked process, `reach` returns once in each fork, with `job` replaced."""
+
+    def __init__(self, setup: Setup, events: Events) -> None:
+        self.job: Job = {}
+        self.channel_fd = -1
+        self._setup = setup
+        self._events = events
+        self._config: pytest.Config | None = None
+        self._items: list[pytest.Item] = []
+        self._kept: list[pytest.Item] = []
+        self._indexes: dict[int, int] = {}
+        self._position = -1
+        self._has_failed = False
+        self._describer: Describer | None = None
+        self._tracer: Tracer | None = None
+        self._lean: LeanRunner | None = None
+        self._swapper: swapping.Swapper | None = None
+        self._swaps: swapping.Swaps = []
+        self._state: SharedState | None = None
+
+    def run(self, job: Job) -> int:
+        self.job = job
+        plugins: list[object] = [self, OneOrderlyProcess()]
+        try:
+            if job.get("report"):
+                self._describer = Describer(self._setup, self._events, self._indexes)
+                plugins.append(self._describer)
+            if job.get("trace"):
+                self._tracer = Tracer(self._setup, self._events, self._indexes)
+                plugins.append(self._tracer)
+        except Exception:
+            self._events.fault()
+        code = self._run_pytest(plugins)
+        try:
+            if self._tracer:
+                self._tracer.finish()
+        except Exception:
+            self._events.fault()
+        self._events.emit("ended", code=code)
+        return code
+
+    def _run_pytest(self, plugins: list[object]) -> int:
+        temp = self._setup["temp"]
+        arguments = ["-q", "--tb=line", "--no-header", "--color=no", f"--basetemp={os.path.join(temp, 'pytest')}"]
+        arguments += ["-o", f"cache_dir={os.path.join(temp, 'cache')}", *self._setup["pytest_args"]]
+        sys.argv = [os.path.join(os.path.dirname(pytest.__file__), "__main__.py"), *self._setup["pytest_args"]]
+        try:
+            return int(pytest.main(arguments, plugins))
+        except SystemExit as stop:
+            return stop.code if isinstance(stop.code, int) else int(stop.code is not None)
+        except BaseException as error:
+            self._disown(error)
+            traceback.print_exc()
+            return 1
+
+    def reach(self, stage: Stage) -> None:
+        if self._tracer:
+            self._tracer.note_stage(stage)
+        if self.job.get("park") != stage:
+            return
+        standing = self.job.copy()
+        del standing["park"]
+        _preload(standing.pop("preload", {}))
+        if stage == "collected":
+            self._get_ready_to_swap()
+        job, fd = forking.serve(self.channel_fd, self._prepare)
+        self.job = standing | job
+        self.channel_fd = fd or -1
+        self._events.claim()
+
+    def _prepare(self, job: Job) -> dict[str, Any] | None:
+        if self._config:
+            internals.discard_captured_output(self._config)
+        self._swaps = []
+        if "swap" in job and self._swapper:
+            swaps = self._swapper.prepare(job["swap"])
+            if swaps is None:
+                return {"refused": True}
+            self._swaps = swaps
+        return None
+
+    def _get_ready_to_swap(self) -> None:
+        forkable = threading.active_count() == 1 and not forking.has_children()
+        self._events.emit("parked", tests=identity.keys(self._items), forkable=forkable)
+        self._swapper = swapping.Swapper(self._setup)
+        for item in self._kept:
+            self._lean_runner().accepts(item)
+        self._state = SharedState(self._setup, map(identity.parameters, self._items))
+        self._state.change()
+
+    def _lean_runner(self) -> LeanRunner:
+        assert self._config
+        self._lean = self._lean or LeanRunner(self._config, self.job.get("hooked", ()))
+        return self._lean
+
+    def pytest_load_initial_conftests(self, early_config: pytest.Config) -> None:
+        self._config = early_config
+        self.reach("conftest")
+
+    @pytest.hookimpl(wrapper=True, tryfirst=True)
+    def pytest_collection(self, session: pytest.Session) -> Generator[None, object, object]:
+        self.reach("collection")
+        if "tests" in self.job:
+            wanted = (self.job["known"][index]["group"] for index in self.job["tests"])
+            session.config.pluginmanager.register(Narrowing(wanted))
+        if self.job.get("report"):
+            session.config.option.continue_on_collection_errors = True
+        return (yield)
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_make_collect_report(self, collector: pytest.Collector) -> pytest.CollectReport | None:
+        if collector.nodeid in self.job.get("ignore", ()):
+            return pytest.CollectReport(collector.nodeid, "passed", None, [])
+        return None
+
+    def pytest_collectreport(self, report: pytest.CollectReport) -> None:
+        if report.failed and not self.job.get("report"):
+            self._events.leave("failed", id=report.nodeid)
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtestloop(self, session: pytest.Session) -> bool | None:
+        self._items = list(session.items)
+        self._indexes.update({id(item): index for index, item in enumerate(self._items)})
+        if self._describer:
+            self._describer.collected(self._items)
+        places = identity.places(self._items)
+        skipped = {*self.job.get("skip_ids", ()), *map(tuple, self.job.get("skip_places", ()))}
+        self._kept = [
+            item for item, place in zip(self._items, places, strict=True) if not skipped & {item.nodeid, place}
+        ]
+        if len(self._kept) < len(self._items):
+            session.items[:] = self._kept
+            session.testscollected = len(self._kept)
+        self.reach("collected")
+        for function, code in self._swaps:
+            function.__code__ = code
+        if "tests" not in self.job:
+            return self._run_tests(session, self._kept) if self.job.get("lean") else None
+        if self._swapper:
+            self._run_and_leave(session, [self._items[index] for index in self.job["tests"]])
+        by_place = dict(zip(places, self._items, strict=True))
+        wanted = [(key["group"], key["nth"]) for key in map(self.job["known"].__getitem__, self.job["tests"])]
+        if not all(place in by_place and by_place[place] in self._kept for place in wanted):
+            self._events.leave("unsure")
+        self._run_and_leave(session, [by_place[place] for place in wanted])
+        return True
+
+    def _run_and_leave(self, session: pytest.Session, items: list[pytest.Item]) -> None:
+        """The end of the session belongs to a run of the whole suite, not to a part of it."""
+        self._run_tests(session, items)
+        if any(not thread.daemon for thread in threading.enumerate()[1:]):
+            threading._shutdown()  # type: ignore[attr-defined]
+        self._events.emit("ended", code=0)
+        os._exit(0)
+
+    def _run_tests(self, session: pytest.Session, items: list[pytest.Item]) -> bool:
+        expected_writers = set(self.job.get("watch", ()))
+        effects = Effects(self._setup) if "watch" in self.job else None
+        was_expected = False
+        for item, following in zip(items, [*items[1:], None], strict=False):
+            is_expected = self._indexes[id(item)] in expected_writers
+            if effects and is_expected != was_expected:
+                self._check_state(effects, excused=was_expected or self._position < 0)
+            was_expected = is_expected
+            if self.job.get("lean") and self._lean_runner().accepts(item):
+                self._start_test()
+                outcome = self._lean_runner().run(item, following, lambda: self._fail(item.nodeid))  # noqa: B023
+                if outcome == "unsure":
+                    self._events.leave("unsure", group=identity.group_of(item))
+                if outcome == "failed":
+                    self._fail(item.nodeid)
+            else:
+                session.config.hook.pytest_runtest_protocol(item=item, nextitem=following)
+            if self._has_failed:
+                os._exit(1)
+            if session.shouldfail or session.shouldstop:
+                self._events.leave("unsure")
+        if effects and not was_expected:
+            self._check_state(effects, excused=False)
+        return True
+
+    def _check_state(self, effects: Effects, *, excused: bool) -> None:
+        assert self._state
+        changed = effects.changed_files() | (self._state.change() != "none") | self._state.is_partial
+        if changed and not excused:
+            self._events.emit("left-state")
+
+    @pytest.hookimpl(wrapper=True, tryfirst=True)
+    def pytest_runtest_protocol(self, item: pytest.Item) -> Generator[None, object, object]:
+        self._session = item.session
+        self._start_test()
+        return (yield)
+
+    def _start_test(self) -> None:
+        self._position += 1
+        self._events.started(self._position)
+        if steps := self.job.get("steps"):
+            swapping.allow_steps(steps[min(self._position, len(steps) - 1)], lambda: self._events.leave("endless"))
+
+    @pytest.hookimpl(trylast=True)
+    def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
+        if report.failed and not hasattr(report, "wasxfail") and not self.job.get("report"):
+            self._fail(report.nodeid)
+            if hasattr(self, "_session"):
+                self._session.shouldfail = "a test failed"
+
+    def _fail(self, test_id: str) -> None:
+        if not self._has_failed:
+            self._has_failed = True
+            self._events.emit("failed", id=test_id)
+        if not self.job.get("tidy"):
+            os._exit(1)
+
+    def pytest_internalerror(self, excinfo: pytest.ExceptionInfo[BaseException]) -> None:
+        self._disown(excinfo.value)
+
+    def _disown(self, error: BaseException) -> None:
+        """An exception that began in our own code must never count as the tests' doing."""
+        frames = [frame for frame, _ in traceback.walk_tb(error.__traceback__)]
+        ours = Path(__file__).parent
+        for frame in reversed(frames):
+            file = frame.f_code.co_filename
+            if paths.is_within(file, self._setup["root"]) or "_pytest" in Path(file).parts:
+                return
+            if Path(file).parent == ours:
+                self._events.leave("fault", message="".join(traceback.format_exception(error)))
+
+
+def _preload(wanted: dict[str, Any]) -> None:
+    """Do once, before forking, the imports and the compiling of patterns that every run would repeat."""
+    with warnings.catch_warnings():
+        warnings.simplefilter("error")  # Whatever warns is left for the tests to meet.
+        for name in wanted.get("modules", ()):
+            if name.split(".")[0] not in _NEVER_PRELOAD and not name.endswith("__main__"):
+                with contextlib.suppress(Exception):
+                    importlib.import_module(name)
+        for pattern, flags in wanted.get("patterns", ()):
+            with contextlib.suppress(Exception):
+                re.compile(pattern, flags)

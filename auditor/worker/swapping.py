@@ -1,0 +1,103 @@
+"""Putting a mutant into functions that are already imported."""
+
+from __future__ import annotations
+
+import ast
+import builtins
+import functools
+import gc
+import itertools
+import os
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from types import AsyncGeneratorType, CodeType, CoroutineType, FunctionType, GeneratorType
+
+from .paths import absolute
+from .protocol import Edit, Setup
+from .units import SourceModule, nested_code
+
+Swaps = list[tuple[FunctionType, CodeType]]
+
+_STEP = "__audit_step__"
+_SUSPENDED = {GeneratorType: "gi_code", CoroutineType: "cr_code", AsyncGeneratorType: "ag_code"}
+
+
+class Swapper:
+    """Knows every live function of the source files. Make it while they are unchanged on disk."""
+
+    def __init__(self, setup: Setup) -> None:
+        files = {absolute(setup, path): path for path in setup["sources"]}
+        relative = functools.cache(lambda filename: files.get(os.path.realpath(filename)))
+        self._functions: dict[tuple[str, str, int], list[FunctionType]] = defaultdict(list)
+        self._suspended: set[tuple[str, str, int]] = set()
+        self._modules: dict[str, SourceModule] = {}
+        gc.unfreeze()
+        for thing in gc.get_objects():
+            if type(thing) is FunctionType:
+                if path := relative(thing.__code__.co_filename):
+                    self._functions[_key(path, thing.__code__)].append(thing)
+            elif type(type(thing)) is type and type(thing) in _SUSPENDED:
+                code = getattr(thing, _SUSPENDED[type(thing)])
+                if path := relative(code.co_filename):
+                    self._suspended.add(_key(path, code))
+        for path in {key[0] for key in [*self._functions, *self._suspended]}:
+            self._modules[path] = SourceModule(absolute(setup, path))
+
+    def prepare(self, edit: Edit) -> Swaps | None:
+        """The new code for each function; None where swapping could differ from importing the mutant."""
+        module = self._modules.get(edit["file"])
+        if module is None:
+            return []  # Nothing of the file is alive, so whoever needs it will import the mutant from disk.
+        unit = module.unit(edit)
+        try:
+            old = list(nested_code(module.original(unit)[0]))
+            new = list(nested_code(module.compile(unit, edit, _counting_steps)[0]))
+        except (SyntaxError, RecursionError):
+            return None
+        swaps: Swaps = []
+        for code in old:
+            key = _key(edit["file"], code)
+            if key in self._suspended:
+                return None
+            if key not in self._functions:
+                continue
+            namesakes = [other for other in old if other.co_qualname == code.co_qualname]
+            successors = [other for other in new if other.co_qualname == code.co_qualname]
+            on_this_line = [other for other in namesakes if other.co_firstlineno == code.co_firstlineno]
+            if len(successors) != len(namesakes) or len(on_this_line) > 1:
+                return None
+            successor = successors[namesakes.index(code)]
+            for function in self._functions[key]:
+                live = function.__code__
+                # Other names or flags mean that a decorator or an import hook has rewritten the function.
+                if (live.co_names, live.co_flags) != (code.co_names, code.co_flags):
+                    return None
+                if live.co_freevars != successor.co_freevars:
+                    return None
+                swaps.append((function, successor))
+        return swaps
+
+
+def allow_steps(count: int, on_excess: Callable[[], object]) -> None:
+    """Let the mutant's `while` loops go round this many more times."""
+
+    def beyond() -> Iterator[object]:
+        yield on_excess()
+
+    setattr(builtins, _STEP, itertools.chain(itertools.repeat(None, count), beyond()).__next__)
+
+
+def _key(path: str, code: CodeType) -> tuple[str, str, int]:
+    return path, code.co_qualname, code.co_firstlineno
+
+
+def _counting_steps(source: str) -> ast.Module | str:
+    if "while" not in source:
+        return source
+    tree = ast.parse(source)
+    for loop in [node for node in ast.walk(tree) if isinstance(node, ast.While)]:
+        step = ast.Expr(ast.Call(ast.Name(_STEP, ast.Load()), [], []))
+        for part in ast.walk(step):
+            ast.copy_location(part, loop.body[0])
+        loop.body.insert(0, step)
+    return tree

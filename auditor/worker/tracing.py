@@ -1,0 +1,133 @@
+"""The traced baseline: what each test executes, and what it leaves for later tests."""
+
+from __future__ import annotations
+
+import linecache
+import re
+import sys
+import threading
+from collections.abc import Generator
+from typing import Any
+
+import pytest
+
+from . import forking, identity, internals, paths
+from .effects import Effects
+from .events import Events
+from .measuring import Measurement
+from .protocol import AFTER_TESTS, Setup, Stage
+from .state import SharedState, Snapshot
+
+_SESSION_HOOKS = ("pytest_runtestloop", "pytest_sessionfinish", "pytest_terminal_summary", "pytest_unconfigure")
+
+
+class Tracer:
+    def __init__(self, setup: Setup, events: Events, indexes: dict[int, int]) -> None:
+        self._setup = setup
+        self._events = events
+        self._indexes = indexes
+        self._measurement = Measurement(setup)
+        self._measurement.follow_children()
+        self._effects = Effects(setup)
+        self._modules_before = set(sys.modules)
+        self._untouched_until: Stage = "start"
+        self._fixture_numbers: dict[int, int] = {}
+        self._fixture_values: dict[int, Snapshot] = {}
+        self._fixtures_of_test: set[int] = set()
+
+    def note_stage(self, stage: Stage) -> None:
+        """A process can be parked for import-time mutants only while it holds nothing of the project."""
+        files = (paths.module_file(module) or "" for module in list(sys.modules.values()))
+        if stage != "collected" and not any(paths.is_within(file, self._setup["root"]) for file in files):
+            self._untouched_until = stage
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_runtestloop(self, session: pytest.Session) -> Generator[None, object, object]:
+        self._state = SharedState(self._setup, map(identity.parameters, session.items))
+        self._state.change()
+        self._effects.changed_files()
+        self._events.emit(
+            "imported",
+            untouched_until=self._untouched_until,
+            spawned=self._effects.spawned,
+            reads=sorted(self._effects.read_sources),
+            incomplete=self._measurement.was_displaced(),
+            judges_session=self._has_session_hooks(session.config),
+        )
+        try:
+            return (yield)
+        finally:
+            self._measurement.switch(AFTER_TESTS)
+
+    @pytest.hookimpl(wrapper=True, tryfirst=True)
+    def pytest_runtest_protocol(self, item: pytest.Item) -> Generator[None, object, object]:
+        index = self._indexes[id(item)]
+        self._measurement.switch(str(index))
+        self._state.forget_settings()
+        self._effects.spawned = forking.has_children()  # A server started earlier may be running the code.
+        self._effects.read_sources.clear()
+        self._fixtures_of_test = set()
+        busy = threading.active_count() > 1
+        for path in [path for path in linecache.cache if paths.is_within(path, self._setup["root"])]:
+            del linecache.cache[path]  # Or only the first test to look at a source would be seen to.
+        try:
+            return (yield)
+        finally:
+            changes = {self._state.change(), *(value.change() for value in self._fixture_values.values())}
+            if self._effects.changed_files(in_test_folders=bool(self._fixtures_of_test)):
+                changes.add("state")
+            self._events.emit(
+                "traced",
+                index=index,
+                leaves="state" if "state" in changes else "memo" if "memo" in changes else "none",
+                spawned=self._effects.spawned,
+                incomplete=self._measurement.was_displaced(),
+                threaded=busy,
+                reads=sorted(self._effects.read_sources),
+                fixtures=sorted(self._fixtures_of_test),
+            )
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_fixture_setup(self, fixturedef: Any, request: Any) -> Generator[None, object, object]:
+        try:
+            return (yield)
+        finally:
+            if internals.is_shared_fixture(fixturedef, request.cls):
+                number = self._fixture_numbers.setdefault(id(fixturedef), len(self._fixture_numbers))
+                self._fixtures_of_test.add(number)
+                self._fixture_values[number] = Snapshot(self._setup["root"], [internals.fixture_value(fixturedef)])
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtest_teardown(self, item: pytest.Item) -> None:
+        numbers = (self._fixture_numbers.get(id(definition)) for definition in internals.fixtures_in_use(item))
+        self._fixtures_of_test.update(number for number in numbers if number is not None)
+
+    def pytest_fixture_post_finalizer(self, fixturedef: Any) -> None:
+        number = self._fixture_numbers.get(id(fixturedef))
+        if number is not None and self._fixture_values.pop(number, None):
+            self._fixtures_of_test.add(number)
+
+    def finish(self) -> None:
+        modules = {name: paths.module_file(module) for name, module in list(sys.modules.items())}
+        standard = [
+            name
+            for name, file in modules.items()
+            if name not in self._modules_before
+            and name.split(".")[0] in sys.stdlib_module_names
+            and not paths.is_within(file or "", self._setup["root"])
+        ]
+        patterns = [key[1:] for key in getattr(re, "_cache", {}) if key[0] is str]
+        originals = {paths.absolute({**self._setup, "root": self._setup["original_root"]}, p) for p in self._setup["sources"]}
+        self._events.emit(
+            "trace",
+            files=self._measurement.finish(),
+            preload={"modules": standard, "patterns": patterns},
+            hidden_state=not hasattr(self, "_state") or self._state.is_partial,
+            reached_outside=self._effects.reached_outside,
+            imported_originals=sorted(originals & set(modules.values())),
+        )
+
+    def _has_session_hooks(self, config: pytest.Config) -> bool:
+        hooks = (hook for name in _SESSION_HOOKS for hook in getattr(config.hook, name).get_hookimpls())
+        files = (getattr(getattr(hook.function, "__code__", None), "co_filename", "") for hook in hooks)
+        return any(paths.is_within(file, self._setup["root"]) for file in files)

@@ -1,0 +1,123 @@
+"""Compiling only the definition around a mutant, with the line numbers that it has in its file."""
+
+from __future__ import annotations
+
+import ast
+import io
+import re
+import tokenize
+import warnings
+from bisect import bisect_right
+from collections.abc import Callable, Iterator, Sequence
+from types import CodeType
+
+from .protocol import Edit, Lines
+
+_LINE_END = re.compile(r"\r\n|\r|\n")
+
+
+def first_line(statement: ast.stmt) -> int:
+    return min([statement.lineno, *(decorator.lineno for decorator in getattr(statement, "decorator_list", ()))])
+
+
+def last_line(node: ast.stmt | ast.expr | ast.pattern | ast.excepthandler) -> int:
+    return node.end_lineno or node.lineno
+
+
+def nested_code(code: CodeType) -> Iterator[CodeType]:
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield constant
+            yield from nested_code(constant)
+
+
+def behaviour(code: CodeType, *, deep: bool = True) -> tuple[object, ...]:
+    """All of a code object but its positions. Constants go by repr, since 1, 1.0 and True are equal."""
+    constants = tuple(
+        (behaviour(constant) if deep else constant.co_qualname) if isinstance(constant, CodeType) else _text(constant)
+        for constant in code.co_consts
+    )
+    names = (code.co_name, code.co_names, code.co_varnames, code.co_freevars, code.co_cellvars)
+    signature = (code.co_flags, code.co_argcount, code.co_posonlyargcount, code.co_kwonlyargcount)
+    return code.co_code, code.co_exceptiontable, constants, names, signature
+
+
+def _text(constant: object) -> object:
+    if isinstance(constant, tuple):
+        return tuple(map(_text, constant))
+    return ("int", constant) if type(constant) is int else repr(constant)  # repr refuses very long integers
+
+
+class SourceModule:
+    def __init__(self, path: str) -> None:
+        self.path = path
+        with open(path, "rb") as stream:
+            data = stream.read()
+        self.text = data.decode(tokenize.detect_encoding(io.BytesIO(data).readline)[0])
+        self.starts = [0, *(match.end() for match in _LINE_END.finditer(self.text)), len(self.text)]
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            self.tree = ast.parse(self.text, path)
+        self._future = [
+            (statement.lineno, last_line(statement))
+            for statement in self.tree.body
+            if isinstance(statement, ast.ImportFrom) and statement.module == "__future__"
+        ]
+        self._originals: dict[tuple[Lines, ...], tuple[CodeType, int]] = {}
+
+    def lines_of(self, edit: Edit) -> Lines:
+        last_character = max(edit["end"] - 1, edit["start"])
+        return bisect_right(self.starts, edit["start"]), bisect_right(self.starts, last_character)
+
+    def unit(self, edit: Edit) -> tuple[Lines, ...]:
+        """The lines to compile: the outermost function or statement, under the headers of its classes."""
+        lines = self.lines_of(edit)
+        kept = [future for future in self._future if future[1] < lines[0]]
+        body: Sequence[ast.stmt] = self.tree.body
+        while True:
+            touched, span = _sharing_lines(body, lines)
+            holder = touched[0] if len(touched) == 1 else None
+            if not isinstance(holder, ast.ClassDef):
+                break
+            body_start = first_line(holder.body[0])
+            starts_its_line = not self.text[self.starts[body_start - 1] :][: holder.body[0].col_offset].strip()
+            if lines[0] < body_start or not starts_its_line:
+                break
+            kept.append((span[0], body_start - 1))
+            body = holder.body
+        return (*kept, span)
+
+    def original(self, unit: tuple[Lines, ...]) -> tuple[CodeType, int]:
+        if unit not in self._originals:
+            self._originals[unit] = self.compile(unit, None)
+        return self._originals[unit]
+
+    def compile(
+        self, unit: tuple[Lines, ...], edit: Edit | None, rewrite: Callable[[str], ast.Module | str] = str
+    ) -> tuple[CodeType, int]:
+        """The unit's code, and the number of warnings that compiling it gave."""
+        pieces, next_line = [], 1
+        for first, last in unit:
+            start, end = self.starts[first - 1], self.starts[last]
+            piece = self.text[start:end]
+            if edit and start <= edit["start"] < end:
+                piece = self.text[start : edit["start"]] + edit["text"] + self.text[edit["end"] : end]
+            pieces += ["\n" * (first - next_line), _LINE_END.sub("\n", piece)]
+            next_line = last + 1
+        with warnings.catch_warnings(record=True) as caught:
+            warnings.simplefilter("always")
+            code = compile(rewrite("".join(pieces) + "\n"), self.path, "exec", dont_inherit=True)
+        return code, len(caught)
+
+    def whole(self) -> tuple[Lines, ...]:
+        return ((1, len(self.starts) - 1),)
+
+
+def _sharing_lines(body: Sequence[ast.stmt], lines: Lines) -> tuple[list[ast.stmt], Lines]:
+    """The statements on these lines, with those that a semicolon ties to them, and the lines of them all."""
+    while True:
+        touched = [item for item in body if last_line(item) >= lines[0] and first_line(item) <= lines[1]]
+        span = min([lines[0], *map(first_line, touched)]), max([lines[1], *map(last_line, touched)])
+        if span == lines:
+            return touched, span
+        lines = span
