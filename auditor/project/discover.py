@@ -1,0 +1,104 @@
+"""From a path and the caller's options to a `Project`. Runs no process and imports none of its code."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterable
+from pathlib import Path
+
+from auditor.errors import InputError
+from auditor.project.imports import import_root, imported_names
+from auditor.project.interpreter import choose_interpreter, usable_cores
+from auditor.project.layout import find_layout
+from auditor.project.model import Options, Project
+from auditor.project.pytest_config import portable_args, read_pytest_config
+from auditor.project.selection import fewest_paths, select_sources
+from auditor.project.settings import MutmutPaths, Settings, check_options, read_mutmut_paths, read_settings
+from auditor.project.source import SourceFile
+from auditor.project.tree import Tree
+from auditor.result import Finding
+
+_USES_GIT = re.compile(r"""["']\.?git(?:["'/]| [a-z-])|(?:import|from) (?:git|pygit2|dulwich|setuptools_scm)\b""")
+
+
+def discover(path: str | os.PathLike[str], options: Options) -> Project:
+    """Raises InputError, with cause and remedy, where the path, the options or the settings are unusable."""
+    check_options(options)
+    root = _project_root(os.fspath(path))
+    tree = Tree(root, sandbox=options.sandbox)
+    settings = Settings() if options.sandbox else read_settings(tree)
+    mutmut = MutmutPaths() if options.sandbox else read_mutmut_paths(tree)
+    config = read_pytest_config(tree)
+    python, python_reason = choose_interpreter(root, options.python, settings.python, sandbox=options.sandbox)
+
+    layout = find_layout(tree, config)
+    paths, source_reason = select_sources(tree, layout, options.source, settings, mutmut)
+    sources, findings = _read_sources(tree, paths)
+    test_files = sorted(set(layout.suite).difference(paths))
+    imported = imported_names(tree, test_files)
+    code = {*layout.sources, *paths}
+    uses_git = any("git" in (text := tree.skim(file)) and _USES_GIT.search(text) for file in (*code, *test_files))
+
+    return Project(
+        root=root,
+        files=(*tree.entries, *(tree.git_entries() if uses_git else ())),
+        sources=sources,
+        test_files=tuple(test_files),
+        import_roots=tuple(sorted({import_root(tree, file, imported, config.pythonpath) for file in code})),
+        source_labels=fewest_paths(paths, set(tree.python_files).difference(paths, test_files)),
+        source_reason=source_reason,
+        python=python,
+        python_reason=python_reason,
+        pytest_args=portable_args(options.pytest_args or settings.pytest_args or mutmut.pytest_args, root),
+        catalogs=_catalogs(options.catalogs, Path(), root) or _catalogs(settings.catalog, root) or ("default",),
+        engine=options.engine or settings.engine or "fast",
+        jobs=options.jobs or settings.jobs or usable_cores(),
+        fail_under=settings.fail_under if options.fail_under is None else options.fail_under,
+        timeout=settings.timeout,
+        sandbox=options.sandbox,
+        findings=findings,
+    )
+
+
+def _project_root(path: str) -> Path:
+    path = os.path.expanduser(path)
+    if not os.path.exists(path):
+        raise InputError(f"There is no such folder: {path}", "Give the project's root: the folder where pytest runs.")
+    if not os.path.isdir(path):
+        raise InputError(
+            f"{path} is a file, not a project's folder.",
+            f"Give the folder where pytest runs. To audit one file of it: audit mutate FOLDER --source {path}",
+        )
+    return Path(os.path.realpath(path))
+
+
+def _read_sources(tree: Tree, paths: Iterable[str]) -> tuple[tuple[SourceFile, ...], tuple[Finding, ...]]:
+    sources, findings = [], []
+    for path in paths:
+        try:
+            sources.append(SourceFile.decode(path, tree.read(path)))
+        except OSError as error:
+            findings.append(_unreadable(path, error.strerror or str(error), "Make it readable, or exclude it."))
+        except (SyntaxError, ValueError, LookupError) as error:
+            findings.append(_unreadable(path, str(error), "Save it as UTF-8, or declare its encoding on line 1."))
+    if not sources:
+        raise InputError(f"No source file can be read. {findings[0].file}: {findings[0].evidence}", findings[0].remedy)
+    return tuple(sources), tuple(findings)
+
+
+def _unreadable(path: str, evidence: str, remedy: str) -> Finding:
+    message = f"{path} cannot be read as Python source, so it is not audited."
+    return Finding(
+        code="unparsable-file", severity="warning", message=message, file=path, evidence=evidence, remedy=remedy
+    )
+
+
+def _catalogs(names: Iterable[str], *bases: Path) -> tuple[str, ...]:
+    """Names stay names; files become absolute, from the first of `bases` that has them."""
+    resolved = []
+    for name in names:
+        places = [os.path.abspath(base / os.path.expanduser(name)) for base in bases]
+        is_file = os.path.basename(name) != name or "." in name
+        resolved.append(next(filter(os.path.isfile, places), places[0]) if is_file else name)
+    return tuple(dict.fromkeys(resolved))
