@@ -1,0 +1,52 @@
+"""`audit show`."""
+
+from __future__ import annotations
+
+import shlex
+import sys
+from pathlib import Path
+
+import click
+
+from auditor.cli.streams import emit
+from auditor.errors import CannotAudit, InputError
+from auditor.reporting.terminal.mutant import render_mutant
+from auditor.reporting.terminal.page import Screen
+from auditor.reporting.terminal.summary import render_summary
+from auditor.result import Mutant, Result
+from auditor.store import load_last_result, load_result
+
+MAX_CANDIDATES = 5
+
+
+@click.command()
+@click.argument("mutant_id", required=False)
+@click.option("--all", "everything", is_flag=True, help="Show the whole audit instead, with no list cut short.")
+@click.option("--result", "file", metavar="FILE", help="Read this JSON report instead of the last audit.")
+def show(mutant_id: str | None, everything: bool, file: str | None) -> int:
+    """Show one mutant of the last audit in full. The start of its id is enough."""
+    if bool(mutant_id) == everything:
+        raise click.UsageError("Give either a mutant's id or --all.")
+    result = load_result(Path(file)) if file else load_last_result()
+    screen = Screen.of(sys.stdout)
+    if mutant_id:
+        text = render_mutant(result, _find(result, mutant_id), screen)
+    else:
+        command = f"audit show --result {shlex.quote(file)}" if file else "audit show"
+        text = render_summary(result, screen, complete=True, show=command)
+    return 0 if emit(sys.stdout, text) else CannotAudit.exit_code
+
+
+def _find(result: Result, given: str) -> Mutant:
+    prefix = given.lower()
+    matches = [mutant for mutant in result.mutants if mutant.id.startswith(prefix)]
+    matches = [mutant for mutant in matches if mutant.id == prefix] or matches
+    if not matches:
+        raise InputError(
+            f"The audit of {result.setup.root or 'this project'} has no mutant {given}.",
+            "Only the last audit is kept. `audit show --all` lists the ids of its undetected mutants.",
+        )
+    if len(matches) > 1:
+        ids = ", ".join(mutant.id for mutant in matches[:MAX_CANDIDATES]) + ", ..." * (len(matches) > MAX_CANDIDATES)
+        raise InputError(f"{len(matches):,} ids start with {given}: {ids}", "Give more of the id.")
+    return matches[0]

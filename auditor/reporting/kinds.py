@@ -1,0 +1,15 @@
+"""The kinds that `--report KIND:PATH` takes."""
+
+from __future__ import annotations
+
+import importlib
+
+from auditor.result import Result
+
+# Each module has `render(result) -> bytes`, and is imported only when its kind is asked for.
+RENDERERS = {"json": "auditor.reporting.json_report"}
+
+
+def render_report(kind: str, result: Result) -> bytes:
+    content: bytes = importlib.import_module(RENDERERS[kind]).render(result)
+    return content

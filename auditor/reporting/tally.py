@@ -1,0 +1,37 @@
+"""Mutants counted and grouped, as every report needs them."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Iterable
+from typing import TypeVar
+
+from auditor.result import DETECTED, UNDETECTED, Mutant
+
+Key = TypeVar("Key", bound=Hashable)
+
+
+def grouped(mutants: Iterable[Mutant], key: Callable[[Mutant], Key]) -> dict[Key, list[Mutant]]:
+    groups = defaultdict(list)
+    for mutant in mutants:
+        groups[key(mutant)].append(mutant)
+    return dict(groups)
+
+
+def by_function(mutants: Iterable[Mutant]) -> dict[tuple[str, str], list[Mutant]]:
+    """By file and function, in the order of the source."""
+    ordered = sorted(mutants, key=lambda mutant: (mutant.file, mutant.line, mutant.column))
+    return grouped(ordered, lambda mutant: (mutant.file, mutant.function))
+
+
+def with_status(mutants: Iterable[Mutant], *statuses: str) -> list[Mutant]:
+    return [mutant for mutant in mutants if mutant.status in statuses]
+
+
+def judged(mutants: Iterable[Mutant]) -> list[Mutant]:
+    """The mutants that count towards a score."""
+    return with_status(mutants, *DETECTED, *UNDETECTED)
+
+
+def count_statuses(mutants: Iterable[Mutant]) -> Counter[str]:
+    return Counter(mutant.status for mutant in mutants)

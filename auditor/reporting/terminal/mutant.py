@@ -1,0 +1,79 @@
+"""One mutant in full."""
+
+from __future__ import annotations
+
+from auditor.reporting.diff import Sources
+from auditor.reporting.terminal.page import Page, Screen, Tone
+from auditor.reporting.terminal.survivors import place_name
+from auditor.reporting.text import one_line, plural
+from auditor.result import Mutant, Result
+
+CONTEXT_LINES = 3
+
+_STATUSES: dict[str, tuple[str, Tone]] = {
+    "killed": ("a test failed, so the suite catches this bug", "good"),
+    "timeout": ("the tests did not finish, which counts as catching this bug", "good"),
+    "survived": ("the tests still passed, so this bug would go unnoticed", "bad"),
+    "no-coverage": ("no test runs this code, so this bug would go unnoticed", "bad"),
+    "equivalent": ("this change cannot matter, and is left out of the score", "plain"),
+    "ignored": ("this change was not tried, and is left out of the score", "plain"),
+    "error": ("we could not judge it; that is our fault, and it is left out of the score", "warning"),
+}
+_DIAGNOSES = {
+    "not-reached": "no test gets here. Add one that does.",
+    "missing-input": "on the tests' inputs, both versions compute the same. Add an input on which they differ.",
+    "missing-assertion": "a test makes the two versions differ, but checks nothing that shows it. Add an assertion.",
+    "unknown": "either an input or an assertion is missing, or the change makes no difference.",
+}
+
+
+def render_mutant(result: Result, mutant: Mutant, screen: Screen) -> str:
+    page = Page(screen)
+
+    def row(label: str, text: str | None, tone: Tone = "plain") -> None:
+        if text:
+            page.paragraph(text, lead=(f"{label:<11}", "faint"), tone=tone)
+
+    note = result.operators.get(mutant.operator)
+    meaning, tone = _STATUSES[mutant.status]
+    page.heading(f"Mutant {mutant.id}")
+    row("Project", one_line(result.setup.root))
+    row("Where", one_line(f"{mutant.file}:{mutant.line}:{mutant.column}, {place_name(mutant.function)}"))
+    row("Change", f"{mutant.family}: {mutant.operator}" + (f". {note.summary}" if note else ""))
+    page.gap()
+    page.paragraph("We made this change on purpose, in a private copy. `-` is your code, and `+` is our bug.")
+    page.gap()
+    _write_context(page, Sources(result), mutant)
+    page.gap()
+    row("Status", f"{mutant.status}: {meaning}", tone)
+    row("Reason", mutant.reason)
+    row("Run by", plural(mutant.covered_by, "test") if mutant.covered_by else None)
+    row("Killed by", "\n".join(map(one_line, mutant.killed_by)))
+    row("Diagnosis", mutant.diagnosis and f"{mutant.diagnosis}: {_DIAGNOSES[mutant.diagnosis]}")
+    row("Lesson", note.lesson if note else None)
+    if mutant.witness:
+        row("Differs on", mutant.witness.call)
+        page.heading("A test that catches it")
+        for line in mutant.witness.test.rstrip("\n").split("\n"):
+            page.line(line.expandtabs(4))
+    return page.text()
+
+
+def _write_context(page: Page, sources: Sources, mutant: Mutant) -> None:
+    diff, lines = sources.diff(mutant), sources.lines(mutant.file)
+    after = diff.line + len(diff.removed)
+    digits = len(str(after + CONTEXT_LINES))
+
+    def write(number: int | str, sign: str, text: str, tone: Tone) -> None:
+        page.line((f"  {number:>{digits}} ", "faint"), (f"{sign} {text.expandtabs(4)}", tone))
+
+    def write_unchanged(start: int, end: int) -> None:
+        for number in range(max(start, 1), min(end, len(lines) + 1)):
+            write(number, " ", lines[number - 1], "plain")
+
+    write_unchanged(diff.line - CONTEXT_LINES, diff.line)
+    for number, text in enumerate(diff.removed, start=diff.line):
+        write(number, "-", text, "bad")
+    for text in diff.added:
+        write("", "+", text, "good")
+    write_unchanged(after, after + CONTEXT_LINES)

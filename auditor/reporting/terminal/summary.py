@@ -1,0 +1,95 @@
+"""The whole result. The totals and the next steps come last, where they stay on the screen."""
+
+from __future__ import annotations
+
+from auditor.reporting.tally import by_function, count_statuses, judged, with_status
+from auditor.reporting.terminal.findings import write_findings
+from auditor.reporting.terminal.page import Page, Screen, Tone
+from auditor.reporting.terminal.scores import score_tone, write_scores
+from auditor.reporting.terminal.survivors import place_name, write_survivors, write_unreached
+from auditor.reporting.terminal.unscored import write_unscored
+from auditor.reporting.text import percent, plural
+from auditor.result import Result
+
+
+def render_summary(result: Result, screen: Screen, *, complete: bool = False, show: str | None = "audit show") -> str:
+    """`show` is the command that finds this result again, if there is one."""
+    page = Page(screen, complete=complete or show is None)
+    write_findings(page, result.findings)
+    write_scores(page, result)
+    write_survivors(page, result)
+    write_unreached(page, result)
+    write_unscored(page, result)
+    _write_totals(page, result)
+    _write_next_steps(page, result, show)
+    return page.text()
+
+
+def _write_totals(page: Page, result: Result) -> None:
+    def row(label: str, text: str, tone: Tone = "plain") -> None:
+        page.paragraph(text, lead=(f"{label:<11}", "faint"), tone=tone)
+
+    page.heading("Summary")
+    tests, coverage, counts = result.tests, result.coverage, count_statuses(result.mutants)
+    row(
+        "Tests",
+        f"{tests.collected:,} collected: {tests.passed:,} passed, {tests.failed:,} failed, {tests.skipped:,} skipped",
+    )
+    if coverage.line is not None:
+        branches = "" if coverage.branch is None else f", {percent(coverage.branch)} of branches"
+        row("Coverage", f"{percent(coverage.line)} of lines{branches}")
+    if result.score is None:
+        row("Score", "none: no mutant was judged")
+    else:
+        row(
+            "Mutants",
+            f"{counts['killed']:,} killed, {counts['timeout']:,} timed out, {counts['survived']:,} survived, "
+            f"{counts['no-coverage']:,} unreached",
+        )
+        caught = f"{counts['killed'] + counts['timeout']:,} of {plural(len(judged(result.mutants)), 'planted bug')}"
+        row("Score", f"{percent(result.score)}: the tests caught {caught}", score_tone(result.score))
+    row("Time", f"{result.seconds:.1f} s")
+    for notice in result.notices:
+        row("Note", notice)
+    if verdict := _verdict(result):
+        row("Verdict", verdict, "good" if result.verdict == "pass" else "bad")
+
+
+def _verdict(result: Result) -> str:
+    required = result.setup.fail_under
+    if result.verdict == "error":
+        return f"not audited: {result.error.cause}" if result.error else "not audited"
+    if result.verdict == "pass":
+        # Without a threshold, "pass" beside a poor score would read as praise.
+        return "" if required is None else f"pass: the score meets the required {required:g}%"
+    causes = []
+    if errors := sorted({finding.code for finding in result.findings if finding.severity == "error"}):
+        causes.append(f"the findings include errors ({', '.join(errors)})")
+    if required is not None and result.score is None:
+        causes.append(f"there is no score to meet the required {required:g}%")
+    elif required is not None and result.score is not None and (result.score < required or not errors):
+        causes.append(f"the score is below the required {required:g}%")
+    return f"fail: {'; '.join(causes)}" if causes else "fail"
+
+
+def _write_next_steps(page: Page, result: Result, show: str | None) -> None:
+    steps: list[tuple[str, str | None]] = []
+    if any(finding.severity == "error" for finding in result.findings):
+        steps.append(("Fix the errors under Findings first; until then the suite cannot be trusted.", None))
+    if survivors := by_function(with_status(result.mutants, "survived")):
+        first = max(survivors.values(), key=len)[0]
+        advice = (
+            f"Write a test that passes on your code and fails on a survivor. Start with {place_name(first.function)}"
+        )
+        steps.append((advice + (":" if show else "."), show and f"{show} {first.id}"))
+    if unreached := by_function(with_status(result.mutants, "no-coverage")):
+        first = max(unreached.values(), key=len)[0]
+        steps.append((f"Add a test that runs {first.file}:{first.line} ({place_name(first.function)}).", None))
+    if page.is_cut:
+        steps.append(("See everything that was cut short above:", f"{show} --all"))
+    if steps:
+        page.heading("Next")
+    for advice, command in steps:
+        page.paragraph(advice, lead="* ")
+        if command:
+            page.line("    ", (command, "name"))
