@@ -53,4 +53,4 @@ def discover_and_audit(path: StrPath, options: Options, observer: Observer) -> R
 
 
 def _strings(value: StrPath | Iterable[StrPath]) -> tuple[str, ...]:
-    return tuple(map(os.fspath, [value] if isinstance(value, str | os.PathLike) else value))
+    return tuple(os.fspath(item) for item in ([value] if isinstance(value, str | os.PathLike) else value))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -41,12 +42,13 @@ class Sources:
             after = lines[mutant.end_line - 1][mutant.end_column - 1 :]
         removed = LINE_END.split(before + mutant.original + after)
         added = LINE_END.split(before + mutant.replacement + after)
-        start = _shared_length(removed, added)
+        start = shared_length(removed, added)
         removed, added = removed[start:], added[start:]
-        end = _shared_length(removed[::-1], added[::-1])
+        end = shared_length(removed[::-1], added[::-1])
         return Diff(mutant.line + start, removed[: len(removed) - end], added[: len(added) - end])
 
 
-def _shared_length(first: list[str], second: list[str]) -> int:
+def shared_length(first: Sequence[str], second: Sequence[str]) -> int:
+    """How many lines, or characters, the two have in common at their start."""
     pairs = enumerate(zip(first, second, strict=False))
     return next((index for index, (one, other) in pairs if one != other), min(len(first), len(second)))

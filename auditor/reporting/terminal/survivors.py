@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Iterable, Sequence
 from itertools import chain, islice, zip_longest
 
-from auditor.reporting.diff import Diff, Sources
+from auditor.reporting.diff import Diff, Sources, shared_length
 from auditor.reporting.tally import by_function, with_status
 from auditor.reporting.terminal.page import Page, Tone
 from auditor.reporting.text import one_line, plural
-from auditor.result import Mutant, Result
+from auditor.result import Result
 
 MAX_SURVIVORS = 25
 MAX_DIFF_LINES = 3
@@ -81,7 +80,7 @@ def _write_diff(page: Page, diff: Diff) -> None:
     start = margin
     if removed and added and len(max(removed[0], added[0], key=len)) - margin > room:
         # Slide a long line until the change is in view.
-        change = len(os.path.commonprefix([removed[0], added[0]]))
+        change = shared_length(removed[0], added[0])
         start = change - room // 3 if change - margin > 2 * room // 3 else margin
     sides: Sequence[tuple[str, list[str], Tone]] = (("-", removed, "bad"), ("+", added, "good"))
     for sign, lines, tone in sides:
