@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
@@ -46,3 +47,19 @@ class Project:
     timeout: float | None = None  # seconds for one run of the suite; None derives it from the baseline
     sandbox: bool = False
     findings: tuple[Finding, ...] = field(default=())
+    untrusted: bool = False  # its pragmas have no say, even where it runs unconfined
+    overlay: Mapping[str, bytes] = field(default_factory=dict)  # files that every copy gets in place of the tree's
+
+    @property
+    def honours_pragmas(self) -> bool:
+        return not (self.sandbox or self.untrusted)
+
+    def read(self, path: str) -> bytes:
+        """A file as the copies have it; empty where it cannot be read."""
+        try:
+            return self.overlay[path] if path in self.overlay else (self.root / path).read_bytes()
+        except OSError:
+            return b""
+
+    def mentions(self, text: bytes) -> bool:
+        return any(text in self.read(path) for path in (*self.test_files, *(source.path for source in self.sources)))

@@ -1,4 +1,4 @@
-"""The script that starts a worker: `python boot.py MODE SETUP_FILE ARGUMENT`.
+"""The script that starts a worker: `python boot.py MODE [SETUP_FILE ARGUMENT]`.
 
 Its syntax is kept old, so that an interpreter that is too old can say so.
 """

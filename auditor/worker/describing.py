@@ -33,6 +33,9 @@ class Describer:
             self._events.emit("uncollectable", id="", **self._explain(error))
             raise
 
+    def pytest_sessionstart(self) -> None:
+        self._events.emit("collecting")
+
     def pytest_exception_interact(self, node: Any, call: pytest.CallInfo[Any], report: Any) -> None:
         if call.excinfo is None:
             return
@@ -55,6 +58,7 @@ class Describer:
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_protocol(self, item: pytest.Item) -> Generator[None, object, object]:
         self._reports, self._errors = [], []
+        self._events.emit("began", index=self._indexes[id(item)])
         result = yield
         failed = [report for report in self._reports if report.failed and not hasattr(report, "wasxfail")]
         own = [report for report in self._reports if not internals.is_subtest(report)]

@@ -99,7 +99,7 @@ class Effects:
             self.spawned = True
             return fork_exec(*arguments)
 
-        _posixsubprocess.fork_exec = noted  # type: ignore[assignment]
+        _posixsubprocess.fork_exec = noted
 
 
 def _resolved(target: object) -> str:

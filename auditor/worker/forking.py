@@ -11,6 +11,7 @@ import random
 import select
 import signal
 import socket
+import stat
 import sys
 import threading
 from collections.abc import Callable
@@ -52,6 +53,8 @@ def serve(fd: int, prepare: Callable[[Job], dict[str, Any] | None]) -> tuple[Job
         channel.send({"ready": True})
         while True:
             job: Job = channel.receive()
+            if "stop" in job:  # Its arrival has ended the run that it was meant for.
+                continue
             if refusal := prepare(job):
                 channel.send(refusal)
                 continue
@@ -76,7 +79,7 @@ def serve(fd: int, prepare: Callable[[Job], dict[str, Any] | None]) -> tuple[Job
                 code = _end(pid, parked)
             channel.send({"exit": code})
     _end_strays(set())
-    _exit(0)
+    os._exit(0)
 
 
 def continue_under_guard() -> None:
@@ -100,6 +103,20 @@ def exit_like_python(code: int) -> NoReturn:
         sys.stderr.flush()
     finally:
         _exit(code)
+
+
+def readable_fds() -> set[int]:
+    """Forks would share the position in each of these files, or the other end of each connection."""
+    if sys.platform == "win32":
+        return set()
+    import fcntl
+
+    found = set()
+    for fd in range(3, 256):
+        with contextlib.suppress(OSError):
+            if fcntl.fcntl(fd, fcntl.F_GETFL) & os.O_ACCMODE != os.O_WRONLY and not stat.S_ISCHR(os.fstat(fd).st_mode):
+                found.add(fd)
+    return found
 
 
 def has_children() -> bool:

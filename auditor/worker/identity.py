@@ -6,6 +6,7 @@ import zlib
 from collections import Counter
 from collections.abc import Sequence
 from types import BuiltinFunctionType, FunctionType
+from typing import Any
 
 import pytest
 
@@ -52,7 +53,7 @@ def describe(value: object, depth: int = 5) -> str:
         return hex(value) if type(value) is int else repr(value)
     name = type.__repr__(kind)
     if issubclass(kind, type):
-        return type.__repr__(value)  # type: ignore[arg-type]
+        return type.__repr__(value)
     if type(value) is FunctionType:
         return f"{value.__qualname__}:{value.__code__.co_firstlineno}"
     if type(value) is BuiltinFunctionType:
@@ -61,7 +62,7 @@ def describe(value: object, depth: int = 5) -> str:
         return name
     for base in (list, tuple, set, frozenset, dict):
         if issubclass(kind, base):
-            members = dict.items(value) if base is dict else base.__iter__(value)  # type: ignore[arg-type]
+            members: Any = dict.items(value) if base is dict else base.__iter__(value)  # type: ignore[arg-type]
             parts = [describe(member, depth - 1) for member in members]
             return f"{name}({','.join(sorted(parts) if base in (set, frozenset) else parts)})"
     try:

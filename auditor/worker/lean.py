@@ -8,13 +8,12 @@ import sys
 import threading
 import unittest
 import warnings
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from typing import Literal
 
 import pytest
 
 from . import internals, plugins
-from .identity import group_of
 
 Outcome = Literal["passed", "failed", "unsure"]
 
@@ -28,9 +27,8 @@ _NOT_FAILURES = (pytest.skip.Exception, pytest.xfail.Exception, unittest.SkipTes
 
 
 class LeanRunner:
-    def __init__(self, config: pytest.Config, hooked_groups: Collection[str]) -> None:
+    def __init__(self, config: pytest.Config) -> None:
         self._config = config
-        self._hooked_groups = set(hooked_groups)
         self._bystanders = plugins.bystanders(config)
         self._accepted: dict[int, bool] = {}
         self._hookless_files: dict[object, bool] = {}
@@ -44,7 +42,6 @@ class LeanRunner:
                 type(item).__module__.startswith("_pytest.")
                 and self._is_hookless(item)
                 and not any(mark.name in plugins.MARKS_WITH_HOOKS for mark in item.iter_markers())
-                and group_of(item) not in self._hooked_groups
                 and not internals.uses_hooked_fixture(item)
                 and not internals.is_coroutine(item)
             )

@@ -11,17 +11,17 @@ from .events import Events
 from .protocol import Job, Setup
 
 
-def main(mode: str, setup_file: str, argument: str) -> None:
-    setup: Setup = _read(setup_file)
-    events = Events(setup["events"])
+def main(mode: str, setup_file: str = "", argument: str = "") -> None:
     if mode == "vet":
         from .vetting import vet_all
 
-        events.emit("vetted", **vet_all(setup, _read(argument)))
+        sys.stdout.write(json.dumps(vet_all(**json.load(sys.stdin.buffer))))
         return
 
     from . import forking, paths
 
+    setup: Setup = _read(setup_file)
+    events = Events(setup["events"])
     forking.apply_limits(setup)
     if mode == "once":
         forking.continue_under_guard()

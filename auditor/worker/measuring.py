@@ -16,7 +16,7 @@ from collections.abc import Iterator
 from typing import Any, NoReturn
 
 from . import paths
-from .protocol import BEFORE_TESTS, Setup
+from .protocol import AFTER_TESTS, BEFORE_TESTS, Setup
 
 _CONTEXT_VARIABLE = "_AUDIT_CONTEXT"
 _START_IN_CHILD = """\
@@ -104,7 +104,7 @@ class Measurement:
             data.add_arcs({})  # Marks the data as branch data even where nothing ran.
             files: dict[str, Any] = defaultdict(dict)
             for path, relative in self._files.items():
-                files[relative]["contexts"] = data.contexts_by_lineno(path)
+                files[relative] = _by_line(data.contexts_by_lineno(path))
             for path, summary in self._summaries().items():
                 files[self._files[os.path.abspath(path)]]["summary"] = summary
         return files
@@ -119,7 +119,18 @@ class Measurement:
             return {}
         with open(report, "rb") as stream:
             wanted = ("executed_lines", "missing_lines", "executed_branches", "missing_branches")
-            return {path: {key: found.get(key, []) for key in wanted} for path, found in json.load(stream)["files"].items()}
+            return {
+                path: {key: found.get(key, []) for key in wanted} for path, found in json.load(stream)["files"].items()
+            }
+
+
+def _by_line(contexts: dict[int, list[str]]) -> dict[str, Any]:
+    """The tests of a line travel as a hexadecimal number with a bit for each."""
+    return {
+        "tests": {line: f"{sum(1 << int(c) for c in set(found) if c.isdigit()):x}" for line, found in contexts.items()},
+        "before": [line for line, found in contexts.items() if BEFORE_TESTS in found],
+        "after": [line for line, found in contexts.items() if AFTER_TESTS in found],
+    }
 
 
 @contextlib.contextmanager

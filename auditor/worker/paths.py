@@ -112,7 +112,7 @@ def _top_names(setup: Setup, import_root: str) -> set[str]:
 
 def _home(name: str) -> str | None:
     spec = importlib.util.find_spec(name)
-    return spec and (spec.origin or next(iter(spec.submodule_search_locations or ()), None))
+    return (spec.origin or next(iter(spec.submodule_search_locations or ()), None)) if spec else None
 
 
 def _in_copy(setup: Setup, path: str) -> str | None:

@@ -81,7 +81,8 @@ class Job(TypedDict, total=False):
     lean: bool  # leave out hooks that cannot change an outcome
     swap: Edit  # put this mutant into the functions that are already imported
     steps: list[int]  # for each test to run, the loop steps that it may take
-    watch: list[int]  # say whether tests other than these changed shared state
+    watch: list[int]  # on a failure, say whether tests other than these changed shared state
+    watch_to_the_end: bool  # also where nothing fails
 
 
 class Channel:
@@ -91,6 +92,10 @@ class Channel:
         self.connection = connection
         self.passed_fds: list[int] = []
         self._buffer = b""
+
+    @property
+    def has_buffered(self) -> bool:
+        return b"\n" in self._buffer
 
     def send(self, message: object, fd: int | None = None) -> None:
         data = json.dumps(message).encode() + b"\n"

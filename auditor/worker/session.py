@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import functools
 import importlib
 import os
 import re
@@ -18,7 +19,6 @@ import pytest
 
 from . import forking, identity, internals, paths, swapping
 from .describing import Describer
-from .effects import Effects
 from .events import Events
 from .lean import LeanRunner
 from .narrowing import Narrowing
@@ -26,10 +26,12 @@ from .plugins import OneOrderlyProcess
 from .protocol import Job, Setup, Stage
 from .state import SharedState
 from .tracing import Tracer
+from .watching import StateWatch
 
 if not 8 <= pytest.version_tuple[0] <= 9:  # type: ignore[operator]
     raise ImportError(f"pytest {pytest.__version__} is installed")
 
+_exit = os._exit  # Held here because tests patch it.
 # Importing these does something that a person would notice.
 _NEVER_PRELOAD = {"antigravity", "this", "idlelib", "turtledemo", "test", "readline", "rlcompleter"}
 
@@ -54,6 +56,9 @@ class Driver:
         self._swapper: swapping.Swapper | None = None
         self._swaps: swapping.Swaps = []
         self._state: SharedState | None = None
+        self._watch: StateWatch | None = None
+        self._session: pytest.Session | None = None
+        self._fds_of_pytest: set[int] = set()
 
     def run(self, job: Job) -> int:
         self.job = job
@@ -117,7 +122,8 @@ class Driver:
         return None
 
     def _get_ready_to_swap(self) -> None:
-        forkable = threading.active_count() == 1 and not forking.has_children()
+        holds_files = bool(forking.readable_fds() - self._fds_of_pytest)
+        forkable = threading.active_count() == 1 and not forking.has_children() and not holds_files
         self._events.emit("parked", tests=identity.keys(self._items), forkable=forkable)
         self._swapper = swapping.Swapper(self._setup)
         for item in self._kept:
@@ -127,11 +133,13 @@ class Driver:
 
     def _lean_runner(self) -> LeanRunner:
         assert self._config
-        self._lean = self._lean or LeanRunner(self._config, self.job.get("hooked", ()))
+        self._lean = self._lean or LeanRunner(self._config)
         return self._lean
 
     def pytest_load_initial_conftests(self, early_config: pytest.Config) -> None:
         self._config = early_config
+        if self.job.get("park") == "collected":
+            self._fds_of_pytest = forking.readable_fds()
         self.reach("conftest")
 
     @pytest.hookimpl(wrapper=True, tryfirst=True)
@@ -156,6 +164,7 @@ class Driver:
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtestloop(self, session: pytest.Session) -> bool | None:
+        self._session = session
         self._items = list(session.items)
         self._indexes.update({id(item): index for index, item in enumerate(self._items)})
         if self._describer:
@@ -188,43 +197,35 @@ class Driver:
         if any(not thread.daemon for thread in threading.enumerate()[1:]):
             threading._shutdown()  # type: ignore[attr-defined]
         self._events.emit("ended", code=0)
-        os._exit(0)
+        _exit(0)
 
     def _run_tests(self, session: pytest.Session, items: list[pytest.Item]) -> bool:
-        expected_writers = set(self.job.get("watch", ()))
-        effects = Effects(self._setup) if "watch" in self.job else None
-        was_expected = False
+        hooked = set(self.job.get("hooked", ()))
+        if "watch" in self.job and self._state:
+            self._watch = StateWatch(self._setup, self._events, self._state, self.job["watch"])
         for item, following in zip(items, [*items[1:], None], strict=False):
-            is_expected = self._indexes[id(item)] in expected_writers
-            if effects and is_expected != was_expected:
-                self._check_state(effects, excused=was_expected or self._position < 0)
-            was_expected = is_expected
-            if self.job.get("lean") and self._lean_runner().accepts(item):
+            if self._watch:
+                self._watch.before(self._indexes[id(item)])
+            is_hooked = bool(hooked) and identity.group_of(item) in hooked
+            if self.job.get("lean") and not is_hooked and self._lean_runner().accepts(item):
                 self._start_test()
-                outcome = self._lean_runner().run(item, following, lambda: self._fail(item.nodeid))  # noqa: B023
+                outcome = self._lean_runner().run(item, following, functools.partial(self._fail, item.nodeid))
                 if outcome == "unsure":
                     self._events.leave("unsure", group=identity.group_of(item))
                 if outcome == "failed":
-                    self._fail(item.nodeid)
+                    self._fail(item.nodeid, in_teardown=True)
             else:
                 session.config.hook.pytest_runtest_protocol(item=item, nextitem=following)
             if self._has_failed:
-                os._exit(1)
+                _exit(1)
             if session.shouldfail or session.shouldstop:
                 self._events.leave("unsure")
-        if effects and not was_expected:
-            self._check_state(effects, excused=False)
+        if self._watch and self.job.get("watch_to_the_end"):
+            self._watch.check()
         return True
-
-    def _check_state(self, effects: Effects, *, excused: bool) -> None:
-        assert self._state
-        changed = effects.changed_files() | (self._state.change() != "none") | self._state.is_partial
-        if changed and not excused:
-            self._events.emit("left-state")
 
     @pytest.hookimpl(wrapper=True, tryfirst=True)
     def pytest_runtest_protocol(self, item: pytest.Item) -> Generator[None, object, object]:
-        self._session = item.session
         self._start_test()
         return (yield)
 
@@ -237,16 +238,18 @@ class Driver:
     @pytest.hookimpl(trylast=True)
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         if report.failed and not hasattr(report, "wasxfail") and not self.job.get("report"):
-            self._fail(report.nodeid)
-            if hasattr(self, "_session"):
+            self._fail(report.nodeid, in_teardown=report.when == "teardown")
+            if self._session:
                 self._session.shouldfail = "a test failed"
 
-    def _fail(self, test_id: str) -> None:
+    def _fail(self, test_id: str, *, in_teardown: bool = False) -> None:
         if not self._has_failed:
             self._has_failed = True
-            self._events.emit("failed", id=test_id)
+            if self._watch and self._position > 0:
+                self._watch.check()
+            self._events.emit("failed", id=test_id, in_teardown=in_teardown)
         if not self.job.get("tidy"):
-            os._exit(1)
+            _exit(1)
 
     def pytest_internalerror(self, excinfo: pytest.ExceptionInfo[BaseException]) -> None:
         self._disown(excinfo.value)

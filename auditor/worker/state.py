@@ -28,6 +28,7 @@ from .protocol import Setup
 # A `memo` is a change to a functools cache alone, which spares later tests a call and gives them the same result.
 Change = Literal["none", "memo", "state"]
 
+_CURRENT_TEST = ("PYTEST_CURRENT_TEST", b"PYTEST_CURRENT_TEST")
 _MOST_OBJECTS = 200_000
 _HEAP_TYPE, _IMMUTABLE_TYPE = 1 << 9, 1 << 8
 _ATOMS = (str, bytes, int, float, complex, type(None), range, types.CodeType, types.EllipsisType)
@@ -82,7 +83,9 @@ class Snapshot:
         cache_readings = [cache.cache_info() for cache in self._caches]
         changed = readings != self._readings
         used_caches = [
-            cache for cache, old, new in zip(self._caches, self._cache_readings, cache_readings, strict=True) if old != new
+            cache
+            for cache, old, new in zip(self._caches, self._cache_readings, cache_readings, strict=True)
+            if old != new
         ]
         found = [value for cache in used_caches for value in _cached_values(cache)]
         sizes, members = _flatten(dicts, others)
@@ -217,7 +220,8 @@ class SharedState:
     def _process_settings(self) -> list[object]:
         settings: list[object] = [list(sys.path), sys.getrecursionlimit(), threading.active_count()]
         settings += [len(sys.meta_path), sorted(name for name in vars(sys.modules["builtins"]) if name[0] != "_")]
-        settings.append(dict(getattr(os.environ, "_data", os.environ)))
+        variables = getattr(os.environ, "_data", os.environ)
+        settings.append({name: value for name, value in variables.items() if name not in _CURRENT_TEST})
         with contextlib.suppress(OSError):
             settings.append(os.getcwd())
         if self._setup["watch_random"]:
@@ -303,7 +307,9 @@ def _probe_for(thing: Any, native: Any) -> Callable[[], object] | None:
         return lambda: thing.gi_frame and thing.gi_frame.f_lasti
     if native in (io.StringIO, io.BytesIO):
         return lambda: thing.closed or (native.tell(thing), native.getvalue(thing))
-    if native is io.TextIOWrapper and any(thing is stream for stream in (sys.__stdout__, sys.__stderr__, sys.__stdin__)):
+    if native is io.TextIOWrapper and any(
+        thing is stream for stream in (sys.__stdout__, sys.__stderr__, sys.__stdin__)
+    ):
         return lambda: None
     if name.startswith("builtins.") and hasattr(native, "__length_hint__"):
         return lambda: native.__length_hint__(thing)

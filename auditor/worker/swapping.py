@@ -14,7 +14,7 @@ from types import AsyncGeneratorType, CodeType, CoroutineType, FunctionType, Gen
 
 from .paths import absolute
 from .protocol import Edit, Setup
-from .units import SourceModule, nested_code
+from .units import SourceModule, nested_code, read_source
 
 Swaps = list[tuple[FunctionType, CodeType]]
 
@@ -41,7 +41,7 @@ class Swapper:
                 if path := relative(code.co_filename):
                     self._suspended.add(_key(path, code))
         for path in {key[0] for key in [*self._functions, *self._suspended]}:
-            self._modules[path] = SourceModule(absolute(setup, path))
+            self._modules[path] = SourceModule(absolute(setup, path), read_source(absolute(setup, path)))
 
     def prepare(self, edit: Edit) -> Swaps | None:
         """The new code for each function; None where swapping could differ from importing the mutant."""

@@ -104,7 +104,7 @@ class Tracer:
 
     def pytest_fixture_post_finalizer(self, fixturedef: Any) -> None:
         number = self._fixture_numbers.get(id(fixturedef))
-        if number is not None and self._fixture_values.pop(number, None):
+        if number is not None and self._fixture_values.pop(number, None) is not None:
             self._fixtures_of_test.add(number)
 
     def finish(self) -> None:
@@ -117,7 +117,9 @@ class Tracer:
             and not paths.is_within(file or "", self._setup["root"])
         ]
         patterns = [key[1:] for key in getattr(re, "_cache", {}) if key[0] is str]
-        originals = {paths.absolute({**self._setup, "root": self._setup["original_root"]}, p) for p in self._setup["sources"]}
+        originals = {
+            paths.absolute({**self._setup, "root": self._setup["original_root"]}, p) for p in self._setup["sources"]
+        }
         self._events.emit(
             "trace",
             files=self._measurement.finish(),

@@ -48,12 +48,16 @@ def _text(constant: object) -> object:
     return ("int", constant) if type(constant) is int else repr(constant)  # repr refuses very long integers
 
 
+def read_source(path: str) -> str:
+    with open(path, "rb") as stream:
+        data = stream.read()
+    return data.decode(tokenize.detect_encoding(io.BytesIO(data).readline)[0])
+
+
 class SourceModule:
-    def __init__(self, path: str) -> None:
+    def __init__(self, path: str, text: str) -> None:
         self.path = path
-        with open(path, "rb") as stream:
-            data = stream.read()
-        self.text = data.decode(tokenize.detect_encoding(io.BytesIO(data).readline)[0])
+        self.text = text
         self.starts = [0, *(match.end() for match in _LINE_END.finditer(self.text)), len(self.text)]
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")

@@ -8,19 +8,18 @@ from collections.abc import Iterator
 from types import CodeType
 from typing import Any
 
-from .paths import absolute
-from .protocol import Edit, Lines, Setup, Vetting
+from .protocol import Edit, Lines, Vetting
 from .units import SourceModule, behaviour, first_line, last_line, nested_code
 
 _UNCOMPILABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
 _FUNCTION_KINDS = 0x20 | 0x80 | 0x200  # generator, coroutine, asynchronous generator
 
 
-def vet_all(setup: Setup, edits: list[Edit]) -> dict[str, Any]:
+def vet_all(texts: dict[str, str], edits: list[Edit]) -> dict[str, Any]:
     modules, unparsable = {}, {}
-    for path in setup["sources"]:
+    for path, text in texts.items():
         try:
-            module = SourceModule(absolute(setup, path))
+            module = SourceModule(path, text)
             module.original(module.whole())
             modules[path] = module
         except _UNCOMPILABLE as error:

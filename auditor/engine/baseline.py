@@ -1,0 +1,184 @@
+"""The suite on the unchanged code: what is collected, what is red, and the green run that mutants are held against."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable
+from concurrent.futures import Future
+from dataclasses import dataclass, field, replace
+from typing import Literal
+
+from auditor.engine.bench import Bench
+from auditor.engine.clock import Limit
+from auditor.engine.environment import check_environment
+from auditor.engine.run import Event, Run
+from auditor.project.model import Project
+from auditor.worker.protocol import Job, TestKey
+
+Outcome = Literal["passed", "failed", "skipped", "xfailed", "xpassed", "not-run"]
+Place = tuple[str, int]
+
+_LONGEST_SILENCE = 120.0
+_LONGEST_CONFINED_RUN = 600.0
+# Each round leaves out the tests that failed or ended the last one.
+_MOST_ROUNDS = 12
+
+
+@dataclass(frozen=True)
+class Case:
+    """A collected test, and how it ended."""
+
+    key: TestKey
+    file: str | None
+    line: int
+    outcome: Outcome = "not-run"
+    message: str = ""
+    seconds: float = 0.0
+    missing_module: str | None = None
+
+    @property
+    def id(self) -> str:
+        return self.key["id"]
+
+    @property
+    def place(self) -> Place:
+        return self.key["group"], self.key["nth"]
+
+
+@dataclass(frozen=True)
+class Baseline:
+    cases: list[Case]  # a test's index is its position here
+    run: Run  # the last untraced run, in which nothing failed
+    traced: Run
+    uncollectable: list[Event]
+    skipped_files: list[Event]
+    unsteady: frozenset[int] = frozenset()  # failed in one run and passed in a like one
+    discredited: frozenset[int] = frozenset()  # left out although they pass
+    changing_groups: frozenset[str] = frozenset()  # their ids or parameters differ from process to process
+    notices: list[str] = field(default_factory=list)
+
+    @property
+    def left_out(self) -> frozenset[int]:
+        red = {index for index, case in enumerate(self.cases) if case.outcome in ("failed", "not-run")}
+        return self.unsteady | self.discredited | red
+
+    @property
+    def kept(self) -> list[int]:
+        left_out = self.left_out
+        return [index for index in range(len(self.cases)) if index not in left_out]
+
+    @property
+    def exit_code(self) -> int:
+        return self.run.exit_code or 0
+
+    def job(self) -> Job:
+        """What every later run needs in order to be this run."""
+        cases = [self.cases[index] for index in sorted(self.left_out)]
+        return {
+            "ignore": [event["id"] for event in self.uncollectable],
+            "skip_ids": [case.id for case in cases if case.place[0] not in self.changing_groups],
+            "skip_places": [case.place for case in cases if case.place[0] in self.changing_groups],
+        }
+
+
+class PendingBaseline:
+    """Starts the first two runs at once, so that the caller can plant mutants meanwhile."""
+
+    def __init__(self, bench: Bench, traced_job: Job | None = None) -> None:
+        self._bench = bench
+        self._traced_job: Job = {"trace": True, **(traced_job or {})}
+        self._traced = self._start(self._traced_job)
+        self._first = self._start({})
+
+    def result(self) -> Baseline:
+        bench, first, traced = self._bench, self._first.result(), self._traced.result()
+        check_environment(bench.project, first)
+        notices, rival = [], None
+        trace = traced.first("trace")
+        if trace and trace["reached_outside"] and not bench.is_serial:
+            bench.is_serial = True
+            notices.append("The tests use a fixed port or a file outside the project, so they ran one at a time.")
+            first, traced = self._start({}).result(), self._start(self._traced_job).result()
+        elif _failed_places(first) - _failed_places(traced) and not bench.is_serial:
+            rival, first = first, self._start({}).result()
+        cases = cases_of(first)
+        doubted = _failed_places(rival) if rival else set()
+        baseline = Baseline(
+            cases=cases,
+            run=first,
+            traced=traced,
+            uncollectable=first.all("uncollectable"),
+            skipped_files=first.all("skipped-file"),
+            unsteady=frozenset(i for i, case in enumerate(cases) if case.place in doubted and case.outcome == "passed"),
+            changing_groups=changing_groups([case.key for case in cases], [case.key for case in cases_of(traced)]),
+            notices=notices,
+        )
+        return self._settle(baseline) if baseline.left_out or baseline.uncollectable else baseline
+
+    def without(self, baseline: Baseline, discredited: Iterable[int]) -> Baseline:
+        """The baseline once these tests are left out too."""
+        more = frozenset(discredited) - baseline.left_out
+        return self._settle(replace(baseline, discredited=baseline.discredited | more)) if more else baseline
+
+    def _start(self, job: Job) -> Future[Run]:
+        bench = self._bench
+        return bench.submit(lambda lane: lane.run(bench.whole_route, {"report": True, **job}, patience(bench.project)))
+
+    def _settle(self, baseline: Baseline) -> Baseline:
+        """Leave out red tests until the rest is green: a test may have passed only thanks to a red one."""
+        for _ in range(_MOST_ROUNDS):
+            untried = [replace(c, outcome="passed") if c.outcome == "not-run" else c for c in baseline.cases]
+            trial = replace(baseline, cases=untried)
+            if not trial.kept:
+                return baseline
+            job = trial.job()
+            pending_run, pending_trace = self._start(job), self._start({**job, **self._traced_job})
+            run, traced = pending_run.result(), pending_trace.result()
+            check_environment(self._bench.project, run)
+            latest = {case.place: case for case in cases_of(run)}
+            cases, orphans = list(baseline.cases), set()
+            for index in trial.kept:
+                old, new = cases[index], latest.get(cases[index].place)
+                if old.outcome == "not-run" and new:
+                    cases[index] = replace(new, key=old.key)
+                elif new is None or new.outcome == "failed":
+                    orphans.add(index)
+            has_moved = cases != baseline.cases
+            baseline = replace(
+                baseline, cases=cases, run=run, traced=traced, discredited=baseline.discredited | orphans
+            )
+            is_green = not orphans and all(cases[index].outcome != "failed" for index in trial.kept)
+            if is_green and (baseline.left_out == trial.left_out or not has_moved):
+                return baseline
+        return replace(baseline, discredited=frozenset(baseline.kept))
+
+
+def patience(project: Project) -> Limit:
+    """For a run whose length is not known yet."""
+    if project.timeout:
+        return Limit(total=project.timeout)
+    return Limit(total=_LONGEST_CONFINED_RUN if project.sandbox else math.inf, stall=_LONGEST_SILENCE)
+
+
+def cases_of(run: Run) -> list[Case]:
+    collected = run.first("collected")
+    cases = [
+        Case({"id": t["id"], "group": t["group"], "nth": t["nth"], "arguments": t["arguments"]}, t["file"], t["line"])
+        for t in (collected["tests"] if collected else ())
+    ]
+    for event in run.all("began"):
+        how = "did not finish in time" if run.exit_code is None else f"ended pytest (exit status {run.exit_code})"
+        cases[event["index"]] = replace(cases[event["index"]], outcome="failed", message=f"The test {how}.")
+    for event in run.all("outcome"):
+        details = {name: event[name] for name in ("outcome", "message", "seconds", "missing_module")}
+        cases[event["index"]] = replace(cases[event["index"]], **details)
+    return cases
+
+
+def changing_groups(ours: list[TestKey], theirs: list[TestKey]) -> frozenset[str]:
+    others = {(key["group"], key["nth"]): key for key in theirs}
+    return frozenset(key["group"] for key in ours if others.get((key["group"], key["nth"]), key) != key)
+
+
+def _failed_places(run: Run) -> set[Place]:
+    return {case.place for case in cases_of(run) if case.outcome == "failed"}

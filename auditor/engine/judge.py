@@ -1,0 +1,87 @@
+"""Giving each mutant the status that a fresh pytest on the edited file would."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from auditor.engine.baseline import Baseline
+from auditor.engine.bench import Bench
+from auditor.engine.lane import Lane
+from auditor.engine.plan import PLAIN, Attempt, KillHistory, Planner
+from auditor.engine.reach import Reach, ReachMap
+from auditor.engine.run import Ending, Run
+from auditor.engine.runner import Runner
+from auditor.engine.vetting import Candidate
+from auditor.result import Mutant
+
+
+class Judge:
+    def __init__(self, bench: Bench, baseline: Baseline, reach_map: ReachMap) -> None:
+        self._baseline = baseline
+        self._map = reach_map
+        self._can_fork = bench.can_fork
+        self._history = KillHistory()
+        self._planner = Planner(reach_map, self._history)
+        self._runner = Runner(bench, baseline, reach_map)
+
+    def judge(self, lane: Lane, candidate: Candidate) -> None:
+        """Sets the status of the candidate's mutant, which stays `error` where no run could be believed."""
+        mutant = candidate.mutant
+        reach = self._map.of(mutant.file, candidate.reach)
+        mutant.covered_by = reach.tests.bit_count()
+        trouble = None
+        refused = False
+        for attempt in self._attempts(candidate, reach):
+            if (refused and attempt.route == "warm") or not self._runner.is_open(lane, attempt):
+                continue
+            run = self._runner.run(lane, attempt, candidate.files(), candidate.edit)
+            ending = self._ending(attempt, run)
+            if ending == "passed" and attempt.is_conclusive:
+                trouble = None
+                break
+            if ending in ("failed", "hung") and self._runner.passes_unchanged(lane, attempt):
+                self._record_detection(mutant, attempt, run, ending)
+                return
+            refused = refused or any(event.get("refused") for event in run.all("unsure"))
+            fault = run.first("fault")
+            trouble = fault["message"] if fault else "the suite no longer passes on the unchanged code"
+        if trouble:
+            mutant.status, mutant.reason = "error", trouble
+        elif reach or not self._map.files:
+            mutant.status, mutant.diagnosis = "survived", "unknown"
+        else:
+            mutant.status, mutant.diagnosis = "no-coverage", "not-reached"
+
+    def _attempts(self, candidate: Candidate, reach: Reach) -> Iterable[Attempt]:
+        if not self._map.everything:
+            return ()
+        return self._planner.attempts(candidate, reach) if self._can_fork else (PLAIN,)
+
+    def _ending(self, attempt: Attempt, run: Run) -> Ending:
+        ending = self._runner.ending(run)
+        if ending == "crashed":
+            # A signal may have come from elsewhere, or be the fork's doing.
+            return "failed" if attempt.route == "plain" else "unsure"
+        if attempt.tests is None:
+            return ending
+        failed = run.first("failed")
+        left_early = ending == "passed" and not run.first("ended")
+        # The teardown of a shared fixture may check what tests outside this attempt would have done.
+        is_premature = bool(failed and failed.get("in_teardown") and not attempt.is_conclusive)
+        return "unsure" if run.first("left-state") or left_early or is_premature else ending
+
+    def _record_detection(self, mutant: Mutant, attempt: Attempt, run: Run, ending: Ending) -> None:
+        mutant.status = "timeout" if ending == "hung" else "killed"
+        index, failed = self._runner.index_of_last(attempt, run), run.first("failed")
+        if index is not None:
+            mutant.killed_by = [self._baseline.cases[index].id]
+            if ending == "failed":
+                self._history.add(mutant, index)
+        elif failed:
+            mutant.killed_by = [failed["id"]]
+        if ending == "hung":
+            mutant.reason = "a loop did not end" if run.first("endless") else "the tests did not finish in time"
+        elif not failed:
+            mutant.reason = f"pytest ended with exit status {run.exit_code}"
+        elif run.last_started < 0:
+            mutant.reason = "the tests could not be collected"

@@ -1,0 +1,155 @@
+"""From the traced run: which tests can notice a change to a line, and which others they need beside them.
+
+A set of tests is an int, with a bit for each index.
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from auditor.engine.baseline import Baseline, Case, cases_of
+from auditor.errors import CannotAudit
+from auditor.project.model import Project
+from auditor.worker.protocol import Lines, Stage
+
+Tests = int
+
+# Below this, tests that only warm a functools cache are simply run too.
+_CHEAP_SECONDS = 0.005
+
+
+def tests_of(indexes: Iterable[int]) -> Tests:
+    tests = 0
+    for index in indexes:
+        tests |= 1 << index
+    return tests
+
+
+def indexes_of(tests: Tests) -> Iterator[int]:
+    return (index for index, bit in enumerate(bin(tests)[:1:-1]) if bit == "1")
+
+
+@dataclass(frozen=True)
+class Reach:
+    """Who runs some lines."""
+
+    tests: Tests
+    at_import: bool
+    after_tests: bool
+
+    def __bool__(self) -> bool:
+        return bool(self.tests or self.at_import or self.after_tests)
+
+
+class ReachMap:
+    def __init__(self, project: Project, baseline: Baseline) -> None:
+        trace, imported = baseline.traced.first("trace"), baseline.traced.first("imported")
+        if trace and trace["imported_originals"]:
+            raise CannotAudit(
+                f"The tests import {trace['imported_originals'][0]} itself, not audit's private copy of it.",
+                "Remove the absolute path that leads there from conftest.py, the tests or PYTHONPATH.",
+            )
+        traced_cases = cases_of(baseline.traced)
+        is_aligned = [case.place for case in traced_cases] == [case.place for case in baseline.cases]
+        self.everything = tests_of(baseline.kept)
+        self.is_complete = bool(trace and imported and is_aligned and not imported["incomplete"])
+        self.files = trace["files"] if trace else {}
+        self.preload = trace["preload"] if trace else {}
+        self.reached_outside = bool(trace and trace["reached_outside"])
+        self.untouched_until: Stage = imported["untouched_until"] if imported else "start"
+        self.import_is_opaque = bool(imported and imported["spawned"])
+        self.read_at_import = set(imported["reads"] if imported else ())
+        # Then no part of the suite can stand for the whole of it.
+        self.needs_whole_suite = not (trace and imported) or trace["hidden_state"] or imported["judges_session"]
+        self._seconds = [case.seconds for case in baseline.cases]
+        self._opaque = self._writers = self._memo_writers = 0
+        self._readers: dict[str, Tests] = defaultdict(int)
+        self._fixture_users: dict[int, Tests] = defaultdict(int)
+        self._groups: dict[str, Tests] = defaultdict(int)
+        self._baseline = baseline
+        if self.is_complete:
+            self._read_tests(baseline, traced_cases)
+        self._prerequisites = self._writers
+        if self.seconds(self._memo_writers) < _CHEAP_SECONDS or project.mentions(b"cache_info"):
+            self._prerequisites |= self._memo_writers
+        self.add_changing_groups(baseline.changing_groups)
+
+    def _read_tests(self, baseline: Baseline, traced_cases: list[Case]) -> None:
+        untraced = self.everything
+        for event in baseline.traced.all("traced"):
+            index = event["index"]
+            bit = 1 << index
+            untraced &= ~bit
+            differs = traced_cases[index].outcome != baseline.cases[index].outcome
+            if differs or event["spawned"] or event["incomplete"] or event["threaded"]:
+                self._opaque |= bit
+            if differs or event["leaves"] == "state":
+                self._writers |= bit
+            elif event["leaves"] == "memo":
+                self._memo_writers |= bit
+            for path in event["reads"]:
+                self._readers[path] |= bit
+            for number in event["fixtures"]:
+                self._fixture_users[number] |= bit
+        self.is_complete = not untraced
+
+    def add_changing_groups(self, groups: Iterable[str]) -> None:
+        """Such a group's cases cannot be told apart, so they are chosen together."""
+        wanted = set(groups)
+        for index, case in enumerate(self._baseline.cases):
+            if case.place[0] in wanted:
+                self._groups[case.place[0]] |= 1 << index & self.everything
+
+    def of(self, path: str, lines: Lines) -> Reach:
+        file = self.files.get(path, {})
+        span = range(lines[0], lines[1] + 1)
+        tests = 0
+        for line in span:
+            tests |= int(file.get("tests", {}).get(str(line), "0"), 16)
+        return Reach(
+            tests & self.everything,
+            any(line in span for line in file.get("before", ())),
+            any(line in span for line in file.get("after", ())),
+        )
+
+    def unseen_users(self, path: str) -> Tests:
+        """The tests that may depend on any line of a file without coverage showing it."""
+        return (self._opaque | self._readers.get(path, 0)) & self.everything
+
+    def seconds(self, tests: Tests) -> float:
+        return sum(map(self._seconds.__getitem__, indexes_of(tests)))
+
+    def slower_than(self, seconds: float) -> Tests:
+        return tests_of(index for index, taken in enumerate(self._seconds) if taken > seconds)
+
+    @property
+    def writers(self) -> Tests:
+        return self._writers | self._memo_writers
+
+    def with_prerequisites(self, tests: Tests) -> Tests:
+        """Add the earlier tests that leave something behind, so that each test finds what it would in the suite."""
+        before = -1
+        while tests != before:
+            before = tests
+            tests |= self._prerequisites & (1 << tests.bit_length()) - 1
+            for users in self._fixture_users.values():
+                if users & tests:
+                    tests |= users & -users  # The first user sets the fixture up.
+            for group in self._groups.values():
+                if group & tests:
+                    tests |= group
+        return tests & self.everything
+
+    def with_consequences(self, tests: Tests) -> Tests:
+        """Every test whose outcome can change when these tests meet a mutant, with its prerequisites."""
+        before = -1
+        while tests != before:
+            before = tests
+            if writers := tests & self.writers:
+                tests |= self.everything & ~((writers & -writers) - 1)
+            for users in self._fixture_users.values():
+                if users & tests:
+                    tests |= users
+        return self.with_prerequisites(tests)

@@ -1,0 +1,133 @@
+"""Carrying out an attempt in a lane, with a mutant or, as a control, without."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Mapping
+
+from auditor.engine.baseline import Baseline, changing_groups, patience
+from auditor.engine.bench import Bench
+from auditor.engine.clock import Limit
+from auditor.engine.lane import Lane, Route
+from auditor.engine.plan import Attempt
+from auditor.engine.reach import ReachMap, indexes_of
+from auditor.engine.run import Ending, Run
+from auditor.worker.protocol import Edit, Job
+
+_GRACE_SECONDS = 3.0
+_SLOWDOWN_ALLOWED = 5
+# A loop is endless after 100 times the steps that the whole test had time for, but never before ten million.
+_STEP_FLOOR = 10_000_000
+_STEPS_PER_SECOND = 100 * 20_000_000
+_MOST_HOOKING_ROUNDS = 4
+
+
+class Runner:
+    def __init__(self, bench: Bench, baseline: Baseline, reach_map: ReachMap) -> None:
+        self._bench = bench
+        self._baseline = baseline
+        self._map = reach_map
+        self._kept = baseline.kept
+        self._standing: Job = {**baseline.job(), "tidy": reach_map.reached_outside}
+        self._suite_seconds = reach_map.seconds(reach_map.everything)
+        self._steps = [max(_STEP_FLOOR, int(case.seconds * _STEPS_PER_SECOND)) for case in baseline.cases]
+        self._hooked: frozenset[str] = frozenset()
+        self._controls: dict[Attempt, bool] = {}
+        self._parked: dict[tuple[Lane, Route], bool] = {}
+        self._warm_lock = threading.Lock()
+        self._can_be_warm: bool | None = None
+
+    def is_open(self, lane: Lane, attempt: Attempt) -> bool:
+        """False where the attempt is known to prove nothing."""
+        if attempt.route == "plain":
+            return True
+        if not self._bench.can_fork or self._controls.get(attempt) is False:
+            return False
+        if attempt.route == "fresh":
+            return True
+        if (lane, attempt.route) not in self._parked:
+            self._parked[lane, attempt.route] = self._park(lane, attempt.route)
+        return self._parked[lane, attempt.route] and (attempt.route == "cold" or self._warm_route_works(lane))
+
+    def run(self, lane: Lane, attempt: Attempt, files: Mapping[str, bytes], swap: Edit | None = None) -> Run:
+        job: Job = {"lean": attempt.lean, "hooked": sorted(self._hooked)}
+        indexes = self._kept
+        if attempt.tests is not None:
+            job["tests"] = indexes = list(indexes_of(attempt.tests))
+        if attempt.route == "warm" and swap:
+            job["swap"] = swap
+            job["steps"] = [self._steps[index] for index in indexes]
+            if attempt.tests is not None:
+                job["watch"] = list(indexes_of(attempt.tests & self._map.writers))
+                job["watch_to_the_end"] = attempt.is_conclusive
+        if attempt.route in ("plain", "fresh"):
+            job |= self._standing
+        run = lane.run(attempt.route, job, self._limit(attempt), files)
+        if (unsure := run.first("unsure")) and unsure.get("group"):
+            self._hooked |= {unsure["group"]}
+        return run
+
+    def ending(self, run: Run) -> Ending:
+        return run.ending(self._baseline.exit_code)
+
+    def passes_unchanged(self, lane: Lane, attempt: Attempt) -> bool:
+        """A detection counts only where the very same run is green without the mutant."""
+        is_repeatable = not self._map.reached_outside  # A mutant may have left something outside the copy.
+        if attempt.route == "plain" and is_repeatable and self._bench.whole_route == "plain":
+            return True
+        key = Attempt(attempt.route, attempt.tests, attempt.lean)
+        if key not in self._controls or not is_repeatable:
+            hooked = self._hooked
+            run = self.run(lane, attempt, {})
+            passed = self.ending(run) == "passed"
+            if not passed and attempt.lean and (index := self.index_of_last(attempt, run)) is not None:
+                self._hooked |= {self._baseline.cases[index].place[0]}
+            if not passed and self._hooked != hooked:
+                return False  # Under pytest's whole protocol, that test may pass next time.
+            self._controls[key] = passed
+        return self._controls[key]
+
+    def index_of_last(self, attempt: Attempt, run: Run) -> int | None:
+        """The test that was running at the end, where the collection is known to be the baseline's."""
+        indexes = self._kept if attempt.tests is None else list(indexes_of(attempt.tests))
+        if not 0 <= run.last_started < len(indexes):
+            return None
+        index = indexes[run.last_started]
+        failed = run.first("failed")
+        is_certain = attempt.route == "warm" or attempt.tests is not None
+        return index if is_certain or (failed and failed["id"] == self._baseline.cases[index].id) else None
+
+    def _limit(self, attempt: Attempt) -> Limit:
+        if timeout := self._bench.project.timeout:
+            return Limit(timeout)
+        seconds = self._baseline.run.seconds
+        if attempt.tests is not None:
+            seconds -= max(0.0, self._suite_seconds - self._map.seconds(attempt.tests) - _GRACE_SECONDS)
+        return Limit(_GRACE_SECONDS + _SLOWDOWN_ALLOWED * seconds)
+
+    def _park(self, lane: Lane, route: Route) -> bool:
+        known = [case.key for case in self._baseline.cases]
+        if route == "cold":
+            stage = self._map.untouched_until
+            job: Job = {**self._standing, "park": stage, "known": known, "preload": self._map.preload}
+            return lane.park(route, job, patience(self._bench.project)).exit_code == 0
+        if self._can_be_warm is False:
+            return False
+        job = {**self._standing, "park": "collected", "preload": self._map.preload}
+        run = lane.park(route, job, patience(self._bench.project))
+        parked = run.first("parked")
+        places = [(key["group"], key["nth"]) for key in parked["tests"]] if parked else None
+        if parked and parked["forkable"] and run.exit_code == 0 and places == [c.place for c in self._baseline.cases]:
+            self._map.add_changing_groups(changing_groups(known, parked["tests"]))
+            return True
+        lane.unpark(route)
+        return False
+
+    def _warm_route_works(self, lane: Lane) -> bool:
+        """A fork may have lost something that the suite needs; the whole of it must pass there once."""
+        if self._can_be_warm is None:
+            with self._warm_lock:
+                if self._can_be_warm is None:
+                    ladder = [Attempt("warm", lean=True)] * _MOST_HOOKING_ROUNDS + [Attempt("warm")]
+                    self._can_be_warm = any(self.passes_unchanged(lane, attempt) for attempt in ladder)
+        return self._can_be_warm

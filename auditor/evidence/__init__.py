@@ -1,0 +1,1 @@
+"""The evidence checks: whether a green run of the suite proves anything."""
