@@ -1,0 +1,1 @@
+"""Running strangers' code so that it can harm neither the machine nor another run."""
