@@ -16,6 +16,7 @@ from collections.abc import Callable, Iterable
 
 _HALT_PATIENCE = 1.0  # seconds; a process that is blocked in the kernel does not stop on request
 _HALTED_STATES = (b"T", b"t", b"Z", b"X")
+_CHILD_LISTS = "/proc/thread-self/children"  # an option of the kernel
 _WINDOWS_LISTING = 'Get-CimInstance Win32_Process | ForEach-Object { "$($_.ProcessId) $($_.ParentProcessId)" }'
 
 
@@ -89,7 +90,7 @@ def _send(pid: int, number: int) -> bool:
 
 
 def _child_finder() -> Callable[[int], Iterable[int]]:
-    if os.path.exists("/proc/thread-self/children"):
+    if os.path.exists(_CHILD_LISTS):
         return lambda pid: [int(child) for thread in _threads(pid) for child in _read(f"{thread}/children").split()]
     children: defaultdict[int, list[int]] = defaultdict(list)
     for child, parent in _parents_from_proc() if sys.platform == "linux" else _parents_from_listing():
