@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import shlex
 from collections.abc import Iterable
 
 from auditor.observer import Observer
@@ -38,7 +39,7 @@ def audit(
         catalogs=_strings(catalogs),
         engine=engine,
         fail_under=fail_under,
-        pytest_args=_strings(pytest_args),
+        pytest_args=_strings(shlex.split(pytest_args) if isinstance(pytest_args, str) else pytest_args),
         sandbox=sandbox,
     )
     return discover_and_audit(path, options, Observer())

@@ -26,6 +26,8 @@ _SIDE_FOLDERS = _OUTPUT_FOLDERS | {
     *("script", "scripts", "bin", "tools", "tasks", "ci", "dev", "devtools", "misc", "testing", "fixtures"),
     *("vendor", "third_party", "stubs", "typings", "migrations", "alembic"),
 }
+# Tests import these to exercise the library with them.
+_SHOWCASE_FOLDERS = frozenset({"examples", "demos", "docs_src", "benchmarks"})
 
 
 @dataclass(frozen=True)
@@ -47,7 +49,10 @@ def find_layout(tree: Tree, config: PytestConfig) -> Layout:
     if used := _used_side_files(tree, side, suite, sources, config):
         # Where the project lists what it ships, anything else that the tests import is there to help them.
         ships_sources = any(not shipped.isdisjoint(file.removesuffix(".py").split("/")) for file in sources)
-        (suite if ships_sources else sources).update(used)
+        showcases = {file for file in used if sources and posixpath.basename(side[file]) in _SHOWCASE_FOLDERS}
+        helpers = used if ships_sources else showcases
+        suite |= helpers
+        sources |= used - helpers
     if not sources:
         last_resort = [file for file in side if posixpath.basename(file) not in _BUILD_SCRIPTS]
         return Layout(last_resort, sorted(suite), "the only Python code outside the tests")

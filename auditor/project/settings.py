@@ -77,7 +77,11 @@ _RULES = {
 
 
 def read_settings(tree: Tree) -> Settings:
-    table = toml_table(tree, "pyproject.toml", "tool", "audit") or {}
+    written = toml_table(tree, "pyproject.toml", "tool", "audit") or {}
+    # Neighbouring tools spell it `fail_under`.
+    table = {key.replace("_", "-"): value for key, value in written.items()}
+    if len(table) < len(written):
+        raise InputError("[tool.audit] in pyproject.toml has a key twice, with `-` and with `_`.", "Keep one of them.")
     # The version comes first: it explains any key that this release does not know.
     for key in sorted(table, key=lambda key: key != "version"):
         _check_setting(key, table[key])

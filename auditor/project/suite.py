@@ -13,11 +13,11 @@ from auditor.project.tree import Tree, folders_of, is_within
 
 _ALWAYS_TESTS = frozenset({"tests", "unittests", "testsuite", "testdata", "test_data"})
 _TEST_WORDS = _ALWAYS_TESTS | {"test", "testing", "spec", "specs", "e2e", "integration", "acceptance"}
-_TEST_SIGNS = re.compile(r"^\s*(?:async )?def test|^class Test|^(?:import|from) (?:pytest|unittest|doctest)\b", re.M)
+_TEST_SIGNS = re.compile(r"^[ \t]*(?:async )?def test|^class Test|^(?:import|from) (?:pytest|unittest|doctest)\b", re.M)
 _TOP_LEVEL_NAME = re.compile(r"^(?:(?:async )?def|class) ([^\W_]\w*(?:\([\w., ]*TestCase\))?)", re.M)
 _TEST_DEFINITION = re.compile(r"test_|Test[A-Z_]|.*TestCase\)")
-_TEST_FUNCTION = re.compile(r"^\s*(?:async )?def test_", re.M)
-_ASSERTION = re.compile(r"^\s*(?:assert\b|self\.assert)", re.M)
+_TEST_FUNCTION = re.compile(r"^[ \t]*(?:async )?def test_", re.M)
+_ASSERTION = re.compile(r"^[ \t]*(?:assert\b|self\.assert)", re.M)
 
 
 def find_suite(tree: Tree, files: Sequence[str], config: PytestConfig) -> set[str]:

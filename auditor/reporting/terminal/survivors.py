@@ -23,7 +23,7 @@ def write_survivors(page: Page, result: Result) -> None:
         return
     page.heading(f"{plural(len(survivors), 'planted bug')} survived")
     page.paragraph(
-        "We made each change below on purpose, one at a time, in a private copy; your files are untouched. "
+        "We made each change below (a mutant) on purpose, one at a time, in a private copy; your files are untouched. "
         "The tests ran the changed code and still passed. `-` is your code, and `+` is our bug."
     )
     groups = by_function(survivors)
