@@ -1,0 +1,28 @@
+"""`audit catalog`: the bugs that we plant."""
+
+from __future__ import annotations
+
+import click
+
+
+@click.command()
+@click.argument("operator", required=False)
+@click.option(
+    "--catalog",
+    "names",
+    multiple=True,
+    metavar="NAME",
+    help="'default', a family, 'mutmut', or the path of your own catalogue file. Repeatable.",
+)
+def catalog(operator: str | None, names: tuple[str, ...]) -> None:
+    """List the bugs that are planted, or show one OPERATOR in full."""
+    import shutil
+
+    from auditor.catalog.display import details, overview
+    from auditor.catalog.load import load_catalog
+
+    width = min(shutil.get_terminal_size().columns, 120)
+    if operator is None:
+        click.echo(overview(load_catalog(names), width))
+    else:
+        click.echo(details(load_catalog(names or ("default", "mutmut")), operator, width))
