@@ -272,7 +272,7 @@ def test_hidden_folders_stay_closed_inside_a_readable_one(scratch):
 def test_the_packets_of_this_installation_are_closed(scratch):
     tasks = resources.data_folder("tasks")
     secret = next(path for path in tasks.rglob("*") if path.is_file())
-    assert_stopped(Sandbox(PYTHON, readable=[tasks.parent]), scratch, f"open({str(secret)!r})")
+    assert_stopped(Sandbox(PYTHON, readable=[resources.PACKAGE.parent]), scratch, f"open({str(secret)!r})")
 
 
 def test_an_installed_wheel_keeps_its_packets(tmp_path, scratch):
@@ -299,6 +299,15 @@ def test_an_installed_wheel_keeps_its_packets(tmp_path, scratch):
     assert start(None, scratch, [python, "-c", controller, reader]).communicate()[0].decode().split() == expected
     assert run(Sandbox(python), scratch, reader, python).split() == expected  # as with --python
     assert run(None, scratch, reader, python).split() == ["done"] * 4
+
+
+def test_pytest_is_compiled_before_it_is_confined(tmp_path):
+    venv.create(tmp_path, symlinks=True)
+    tool = next(tmp_path.glob("lib/*/site-packages")) / "_pytest"
+    tool.mkdir()
+    (tool / "main.py").touch()
+    Sandbox(tmp_path / "bin/python")
+    assert list(tool.glob("__pycache__/main.*.pyc"))
 
 
 def test_honest_tests_work(box, scratch):

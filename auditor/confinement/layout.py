@@ -13,6 +13,7 @@ class Layout(TypedDict):
     prefixes: list[str]
     libraries: list[str]
     user_base: str | None
+    cache_tag: str
 
 
 def describe() -> Layout:
@@ -23,6 +24,7 @@ def describe() -> Layout:
         "prefixes": sorted({sys.prefix, sys.exec_prefix, sys.base_prefix, sys.base_exec_prefix}),
         "libraries": [*libraries, site.getusersitepackages()] if has_user_site else libraries,
         "user_base": site.getuserbase() if has_user_site else None,
+        "cache_tag": sys.implementation.cache_tag,
     }
 
 

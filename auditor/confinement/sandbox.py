@@ -11,7 +11,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import IO, Any, TypedDict, cast
 
-from auditor.confinement import access, seccomp
+from auditor.confinement import access, bytecode, seccomp
 from auditor.confinement.descendants import end_tree
 from auditor.errors import CannotAudit
 
@@ -82,6 +82,7 @@ class Sandbox:
             raise CannotAudit(reason, _REMEDY)
         self._python = python.absolute()
         self._layout = access.layout_of(self._python)
+        bytecode.compile_tools(self._python, self._layout)
         self._hidden = access.our_data(self._layout) | access.real_paths(hidden)
         # The right to use a private /dev/shm would hold for all that is mounted into it.
         self._own_mounts = own_mounts and not any(folder.is_relative_to("/dev/shm") for folder in self._hidden)
