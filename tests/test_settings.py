@@ -52,6 +52,7 @@ def test_underscores_a_bom_and_crlf_are_accepted(configured):
         ("pyproject.toml", "[tool.mutmut]\nsource_paths = ['shop/']\ndo_not_mutate = ['*gen*', '*__init__.py']"),
         ("pyproject.toml", "[tool.mutmut]\npaths_to_mutate = 'shop/cart.py'"),
         ("pyproject.toml", "[tool.mutmut]\nonly_mutate = ['shop/cart.py']"),
+        ("setup.cfg", "[mutmut]\rpaths_to_mutate = shop/cart.py  # the rest is generated\r"),
         ("setup.cfg", "[mutmut]\npaths_to_mutate =\n    shop/cart.py\n"),
     ],
 )

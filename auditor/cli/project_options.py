@@ -32,5 +32,5 @@ python_option = click.option(
 sandbox_option = click.option(
     "--sandbox",
     is_flag=True,
-    help="Treat the project as a stranger's: disregard its pragmas, [tool.audit] and .venv.",
+    help="Treat the project as a stranger's: run it confined, and disregard its pragmas, [tool.audit] and .venv.",
 )

@@ -35,9 +35,11 @@ def ini_section(tree: Tree, file: str, section: str) -> Table | None:
     """The section, or None where the file or the section is absent."""
     if not tree.has_file(file) or f"[{section}]" not in (text := tree.skim(file)):
         return None
-    parser = configparser.ConfigParser(interpolation=None, strict=False, allow_no_value=True)
+    parser = configparser.ConfigParser(
+        interpolation=None, strict=False, allow_no_value=True, inline_comment_prefixes=("#", ";")
+    )
     try:
-        parser.read_string(text, source=file)
+        parser.read_file(text.splitlines(), source=file)
     # Before Python 3.13, an indented line after a key without a value raises AttributeError.
     except (configparser.Error, AttributeError) as error:
         raise InputError(f"Cannot read {file}: {error}", "Correct the file's syntax.") from None
