@@ -8,7 +8,7 @@ from auditor.engine.baseline import Baseline
 from auditor.engine.bench import Bench
 from auditor.engine.lane import Lane
 from auditor.engine.plan import PLAIN, Attempt, KillHistory, Planner
-from auditor.engine.reach import Reach, ReachMap
+from auditor.engine.reach import Reach, ReachMap, tests_of
 from auditor.engine.run import Ending, Run
 from auditor.engine.runner import Runner
 from auditor.engine.vetting import Candidate
@@ -39,7 +39,7 @@ class Judge:
             if ending == "passed" and attempt.is_conclusive:
                 trouble = None
                 break
-            if ending in ("failed", "hung") and self._runner.passes_unchanged(lane, attempt):
+            if ending in ("failed", "hung") and self._is_proven(lane, candidate, attempt, run):
                 self._record_detection(mutant, attempt, run, ending)
                 return
             refused = refused or any(event.get("refused") for event in run.all("unsure"))
@@ -64,11 +64,28 @@ class Judge:
             return "failed" if attempt.route == "plain" else "unsure"
         if attempt.tests is None:
             return ending
-        failed = run.first("failed")
-        left_early = ending == "passed" and not run.first("ended")
-        # The teardown of a shared fixture may check what tests outside this attempt would have done.
-        is_premature = bool(failed and failed.get("in_teardown") and not attempt.is_conclusive)
-        return "unsure" if run.first("left-state") or left_early or is_premature else ending
+        is_doubtful = run.first("left-state") or not run.first("ended")
+        return "unsure" if ending == "passed" and is_doubtful else ending
+
+    def _is_proven(self, lane: Lane, candidate: Candidate, attempt: Attempt, run: Run) -> bool:
+        """A part of the suite, or another order, may fail where the suite would not."""
+        runner, failed = self._runner, run.first("failed")
+        if attempt.tests is None:
+            return runner.passes_unchanged(lane, attempt)
+        killer = runner.index_of_last(attempt, run)
+        if killer is None:
+            # Whichever tests are wanted, a module that cannot be imported fails them.
+            return bool(failed) and runner.passes_unchanged(lane, Attempt(attempt.route, lean=True))
+        if failed and failed.get("in_teardown") and self._map.shares_a_fixture(killer):
+            return False  # Its teardown may check what the other users of the fixture would have done.
+        proof = self._planner.proof(attempt.route, killer)
+        ran = attempt.tests[: run.last_started + 1]
+        if not runner.passes_unchanged(lane, proof):
+            return False
+        if ran == proof.tests or (not failed and self._map.are_independent(tests_of(ran))):
+            return True  # Hangs are too dear to repeat without cause.
+        again = runner.run(lane, proof, candidate.files(), candidate.edit)
+        return runner.ending(again) in ("failed", "hung")
 
     def _record_detection(self, mutant: Mutant, attempt: Attempt, run: Run, ending: Ending) -> None:
         mutant.status = "timeout" if ending == "hung" else "killed"

@@ -7,22 +7,22 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from auditor.engine.lane import Route
-from auditor.engine.reach import Reach, ReachMap, Tests, tests_of
+from auditor.engine.reach import Reach, ReachMap, Tests, indexes_of, tests_of
 from auditor.engine.vetting import Candidate
 from auditor.result import Mutant
 
 # A fork costs about this much, so a guess at the killer must promise to save more.
 _WORTH_A_GUESS = 0.004
 _SLOW_TEST = 0.01
-_GUESSES = 4
+_GUESSES = 6
 
 
 @dataclass(frozen=True)
 class Attempt:
-    """A run that may detect the mutant. Tests always run in the suite's order."""
+    """A run that may detect the mutant."""
 
     route: Route
-    tests: Tests | None = None  # None is the whole suite, to the end of the session
+    tests: tuple[int, ...] | None = None  # in this order; None is the whole suite, to the end of the session
     lean: bool = False
     is_conclusive: bool = True  # if it passes, so would a fresh pytest
 
@@ -42,15 +42,9 @@ class KillHistory:
             killers.pop(index, None)
             killers[index] = None
 
-    def likely_killers(self, mutant: Mutant, among: Tests) -> Tests:
-        found: dict[int, None] = {}
-        for scope in _scopes(mutant):
-            for index in reversed(list(self._killers[scope])):
-                if among >> index & 1:
-                    found[index] = None
-                    if len(found) == _GUESSES:
-                        return tests_of(found)
-        return tests_of(found)
+    def likely_killers(self, mutant: Mutant, among: Tests) -> list[int]:
+        recent = (index for scope in _scopes(mutant) for index in reversed(list(self._killers[scope])))
+        return list(dict.fromkeys(index for index in recent if among >> index & 1))[:_GUESSES]
 
 
 class Planner:
@@ -67,27 +61,46 @@ class Planner:
             return
         users = reach.tests | known.unseen_users(path)
         if reach.at_import or candidate.needs_import or known.import_is_opaque or path in known.read_at_import:
-            if guess := self._history.likely_killers(candidate.mutant, known.everything):
-                yield Attempt("cold", known.with_prerequisites(guess), lean=True, is_conclusive=False)
+            guesses = self._history.likely_killers(candidate.mutant, reach.tests or known.everything)
+            if guesses:
+                yield Attempt("cold", self._guessing(guesses), lean=True, is_conclusive=False)
         elif reach or users:
             yield from self._in_imported_code(candidate.mutant, reach, users)
         else:
             return
         yield from (Attempt("cold", lean=True), Attempt("cold"), PLAIN)
 
+    def proof(self, route: Route, killer: int) -> Attempt:
+        """The shortest run in which a test meets what it would meet in the suite."""
+        tests = tuple(indexes_of(self._map.with_prerequisites(1 << killer)))
+        return Attempt(route, tests, lean=True, is_conclusive=False)
+
     def _in_imported_code(self, mutant: Mutant, reach: Reach, users: Tests) -> Iterator[Attempt]:
         known = self._map
         is_whole = known.needs_whole_suite or reach.after_tests
         final = known.everything if is_whole else known.with_consequences(users)
-        cost, tried = known.seconds(final), 0
-        for guess in (self._history.likely_killers(mutant, users), reach.tests & ~self._slow, reach.tests):
-            tests = known.with_prerequisites(guess)
-            if guess & ~tried and cost > 2 * known.seconds(tests) + _WORTH_A_GUESS:
-                tried |= tests
+        guesses = self._history.likely_killers(mutant, users)
+        if not is_whole and known.are_independent(final):
+            yield Attempt("warm", self._ranked(guesses, final), lean=True)
+        else:
+            quick = reach.tests & ~self._slow
+            search = quick if known.seconds(final) > 3 * known.seconds(quick) else 0
+            if (guesses or search) and known.seconds(final) > _WORTH_A_GUESS:
+                tests = tuple(dict.fromkeys((*self._guessing(guesses), *indexes_of(search))))
                 yield Attempt("warm", tests, lean=True, is_conclusive=False)
-        if not is_whole:
-            yield Attempt("warm", final, lean=True)
+            if not is_whole:
+                yield Attempt("warm", tuple(indexes_of(final)), lean=True)
         yield from (Attempt("warm", lean=True), Attempt("warm"))
+
+    def _guessing(self, guesses: list[int]) -> tuple[int, ...]:
+        """Begins with the proof for the best guess, so that a right guess needs no second run."""
+        first = self._map.with_prerequisites(tests_of(guesses[:1]))
+        return tuple(dict.fromkeys((*indexes_of(first), *guesses)))
+
+    def _ranked(self, guesses: list[int], tests: Tests) -> tuple[int, ...]:
+        quick_guesses = [index for index in guesses if not self._slow >> index & 1]
+        ranked = (*quick_guesses, *indexes_of(tests & ~self._slow), *guesses, *indexes_of(tests & self._slow))
+        return tuple(dict.fromkeys(ranked))
 
 
 def _scopes(mutant: Mutant) -> list[tuple[object, ...]]:

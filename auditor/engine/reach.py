@@ -128,6 +128,13 @@ class ReachMap:
     def writers(self) -> Tests:
         return self._writers | self._memo_writers
 
+    def are_independent(self, tests: Tests) -> bool:
+        """Whether their order is of no account."""
+        return not tests & self.writers and not any(users & tests for users in self._fixture_users.values())
+
+    def shares_a_fixture(self, index: int) -> bool:
+        return any(users >> index & 1 for users in self._fixture_users.values())
+
     def with_prerequisites(self, tests: Tests) -> Tests:
         """Add the earlier tests that leave something behind, so that each test finds what it would in the suite."""
         before = -1

@@ -10,7 +10,7 @@ from auditor.engine.bench import Bench
 from auditor.engine.clock import Limit
 from auditor.engine.lane import Lane, Route
 from auditor.engine.plan import Attempt
-from auditor.engine.reach import ReachMap, indexes_of
+from auditor.engine.reach import ReachMap, indexes_of, tests_of
 from auditor.engine.run import Ending, Run
 from auditor.worker.protocol import Edit, Job
 
@@ -53,13 +53,12 @@ class Runner:
         job: Job = {"lean": attempt.lean, "hooked": sorted(self._hooked)}
         indexes = self._kept
         if attempt.tests is not None:
-            job["tests"] = indexes = list(indexes_of(attempt.tests))
+            job["tests"] = indexes = list(attempt.tests)
         if attempt.route == "warm" and swap:
             job["swap"] = swap
             job["steps"] = [self._steps[index] for index in indexes]
-            if attempt.tests is not None:
-                job["watch"] = list(indexes_of(attempt.tests & self._map.writers))
-                job["watch_to_the_end"] = attempt.is_conclusive
+            if attempt.tests is not None and attempt.is_conclusive:
+                job["watch"] = list(indexes_of(self._map.writers))
         if attempt.route in ("plain", "fresh"):
             job |= self._standing
         run = lane.run(attempt.route, job, self._limit(attempt), files)
@@ -89,7 +88,7 @@ class Runner:
 
     def index_of_last(self, attempt: Attempt, run: Run) -> int | None:
         """The test that was running at the end, where the collection is known to be the baseline's."""
-        indexes = self._kept if attempt.tests is None else list(indexes_of(attempt.tests))
+        indexes = self._kept if attempt.tests is None else attempt.tests
         if not 0 <= run.last_started < len(indexes):
             return None
         index = indexes[run.last_started]
@@ -102,7 +101,7 @@ class Runner:
             return Limit(timeout)
         seconds = self._baseline.run.seconds
         if attempt.tests is not None:
-            seconds -= max(0.0, self._suite_seconds - self._map.seconds(attempt.tests) - _GRACE_SECONDS)
+            seconds -= max(0.0, self._suite_seconds - self._map.seconds(tests_of(attempt.tests)) - _GRACE_SECONDS)
         return Limit(_GRACE_SECONDS + _SLOWDOWN_ALLOWED * seconds)
 
     def _park(self, lane: Lane, route: Route) -> bool:

@@ -105,17 +105,18 @@ def exit_like_python(code: int) -> NoReturn:
         _exit(code)
 
 
-def readable_fds() -> set[int]:
+def files_open_to_read() -> set[tuple[int, int]]:
     """Forks would share the position in each of these files, or the other end of each connection."""
     if sys.platform == "win32":
         return set()
     import fcntl
 
     found = set()
-    for fd in range(3, 256):
+    for fd in range(256):
         with contextlib.suppress(OSError):
-            if fcntl.fcntl(fd, fcntl.F_GETFL) & os.O_ACCMODE != os.O_WRONLY and not stat.S_ISCHR(os.fstat(fd).st_mode):
-                found.add(fd)
+            status = os.fstat(fd)
+            if fcntl.fcntl(fd, fcntl.F_GETFL) & os.O_ACCMODE != os.O_WRONLY and not stat.S_ISCHR(status.st_mode):
+                found.add((status.st_dev, status.st_ino))
     return found
 
 

@@ -2,9 +2,13 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 
 import pytest
+
+# A line at module level that does more than define or import a name.
+_ACTION = re.compile(rb"^(?!(?:def|async|class|import|from) |if __name__ ==|\w+ *(?::.*)?= )[A-Za-z_]", re.MULTILINE)
 
 
 class Narrowing:
@@ -18,9 +22,9 @@ class Narrowing:
     def pytest_make_collect_report(self, collector: pytest.Collector) -> pytest.CollectReport | None:
         if not isinstance(collector, pytest.File) or collector.nodeid in self._wanted:
             return None
-        if isinstance(collector, pytest.Module):
+        if isinstance(collector, pytest.Module) and _ACTION.search(collector.path.read_bytes()):
             try:
-                collector.obj  # noqa: B018 - Importing a test file may change what the wanted tests see.
+                collector.obj  # noqa: B018 - Importing this file may change what the wanted tests see.
             except BaseException:
                 return None  # pytest will meet this too, and report it properly.
         return pytest.CollectReport(collector.nodeid, "passed", None, [])

@@ -81,8 +81,7 @@ class Job(TypedDict, total=False):
     lean: bool  # leave out hooks that cannot change an outcome
     swap: Edit  # put this mutant into the functions that are already imported
     steps: list[int]  # for each test to run, the loop steps that it may take
-    watch: list[int]  # on a failure, say whether tests other than these changed shared state
-    watch_to_the_end: bool  # also where nothing fails
+    watch: list[int]  # say whether tests other than these changed shared state
 
 
 class Channel:

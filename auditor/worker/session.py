@@ -56,9 +56,8 @@ class Driver:
         self._swapper: swapping.Swapper | None = None
         self._swaps: swapping.Swaps = []
         self._state: SharedState | None = None
-        self._watch: StateWatch | None = None
         self._session: pytest.Session | None = None
-        self._fds_of_pytest: set[int] = set()
+        self._files_of_pytest: set[tuple[int, int]] = set()
 
     def run(self, job: Job) -> int:
         self.job = job
@@ -122,7 +121,7 @@ class Driver:
         return None
 
     def _get_ready_to_swap(self) -> None:
-        holds_files = bool(forking.readable_fds() - self._fds_of_pytest)
+        holds_files = bool(forking.files_open_to_read() - self._files_of_pytest)
         forkable = threading.active_count() == 1 and not forking.has_children() and not holds_files
         self._events.emit("parked", tests=identity.keys(self._items), forkable=forkable)
         self._swapper = swapping.Swapper(self._setup)
@@ -139,7 +138,7 @@ class Driver:
     def pytest_load_initial_conftests(self, early_config: pytest.Config) -> None:
         self._config = early_config
         if self.job.get("park") == "collected":
-            self._fds_of_pytest = forking.readable_fds()
+            self._files_of_pytest = forking.files_open_to_read()
         self.reach("conftest")
 
     @pytest.hookimpl(wrapper=True, tryfirst=True)
@@ -201,11 +200,12 @@ class Driver:
 
     def _run_tests(self, session: pytest.Session, items: list[pytest.Item]) -> bool:
         hooked = set(self.job.get("hooked", ()))
+        watch = None
         if "watch" in self.job and self._state:
-            self._watch = StateWatch(self._setup, self._events, self._state, self.job["watch"])
+            watch = StateWatch(self._setup, self._events, self._state, self.job["watch"])
         for item, following in zip(items, [*items[1:], None], strict=False):
-            if self._watch:
-                self._watch.before(self._indexes[id(item)])
+            if watch:
+                watch.before(self._indexes[id(item)])
             is_hooked = bool(hooked) and identity.group_of(item) in hooked
             if self.job.get("lean") and not is_hooked and self._lean_runner().accepts(item):
                 self._start_test()
@@ -220,8 +220,8 @@ class Driver:
                 _exit(1)
             if session.shouldfail or session.shouldstop:
                 self._events.leave("unsure")
-        if self._watch and self.job.get("watch_to_the_end"):
-            self._watch.check()
+        if watch:
+            watch.check()
         return True
 
     @pytest.hookimpl(wrapper=True, tryfirst=True)
@@ -245,8 +245,6 @@ class Driver:
     def _fail(self, test_id: str, *, in_teardown: bool = False) -> None:
         if not self._has_failed:
             self._has_failed = True
-            if self._watch and self._position > 0:
-                self._watch.check()
             self._events.emit("failed", id=test_id, in_teardown=in_teardown)
         if not self.job.get("tidy"):
             _exit(1)

@@ -32,12 +32,16 @@ _CURRENT_TEST = ("PYTEST_CURRENT_TEST", b"PYTEST_CURRENT_TEST")
 _MOST_OBJECTS = 200_000
 _HEAP_TYPE, _IMMUTABLE_TYPE = 1 << 9, 1 << 8
 _ATOMS = (str, bytes, int, float, complex, type(None), range, types.CodeType, types.EllipsisType)
+_DEFINITIONS = (type, types.ModuleType, types.FunctionType)
 _CONTAINERS = (list, set, collections.deque, types.CellType, types.SimpleNamespace, BaseException)
 _FROZEN = (tuple, frozenset, types.MappingProxyType, property, classmethod, staticmethod, slice)
+_GLOBAL_RANDOM = random.getstate.__self__  # type: ignore[attr-defined]
 _CACHED_FUNCTION = type(functools.cache(len))
 # Machinery whose insides change in every run and tell a test nothing.
 _MACHINERY = {"_pytest", "pytest", "pluggy", "logging", "_frozen_importlib", "_frozen_importlib_external", "_abc"}
 _MACHINERY |= {"hypothesis", "coverage", "typing", "typing_extensions", "__future__", __name__.split(".")[0]}
+# Values that never change, although they fill in their own fields when first asked.
+_LAZY_VALUES = {"pathlib", "ipaddress"}
 _NOISY_MODULES = {"sys", "builtins", "warnings", *_MACHINERY}
 _STATELESS_NATIVES = {"types", "datetime", "zoneinfo", "re", "_struct", "operator", "weakref", "_collections"}
 _STATELESS_NAMES = {"Decimal", "getset_descriptor", "member_descriptor", "NotImplementedType", "_Feature"}
@@ -50,7 +54,8 @@ class Snapshot:
     def __init__(self, root: str, objects: Iterable[object] = ()) -> None:
         self.is_partial = False  # Some reachable state cannot be seen, such as a database connection's.
         self._root = root
-        self._seen: dict[int, object] = {}
+        # Unseeded, the global generator tells a test nothing; seeded, it counts among the process's settings.
+        self._seen: dict[int, object] = {id(_GLOBAL_RANDOM): _GLOBAL_RANDOM}
         self._dicts: list[dict[Any, Any]] = []
         self._others: list[object] = []
         self._probes: list[Callable[[], object]] = []
@@ -126,7 +131,9 @@ class Snapshot:
                     pending.append(home)
             elif kind is types.FunctionType:
                 pending += self._function_parts(thing)
-            elif _home(kind).split(".")[0] not in _MACHINERY:
+            elif kind is types.FrameType:
+                continue  # A generator's variables are reached through the generator.
+            elif (package := _home(kind).split(".")[0]) not in _MACHINERY and package not in _LAZY_VALUES:
                 self._visit_instance(thing, pending)
 
     def _function_parts(self, function: Any) -> list[object]:
@@ -189,7 +196,7 @@ class SharedState:
         self._setup = setup
         self._module_count = len(sys.modules)
         self._modules = self._project_modules()
-        self._snapshot = Snapshot(setup["root"], [*self._modules, *parameters])
+        self._snapshot = Snapshot(setup["root"], [*self._modules, *_shared_between(parameters)])
         self._settings = self._process_settings()
 
     @property
@@ -234,9 +241,31 @@ class SharedState:
             loggers = [logging.root, *logging.root.manager.loggerDict.values()]
             set_up = [log for log in loggers if getattr(log, "level", 0) or not getattr(log, "propagate", True)]
             set_up += [log for log in loggers[1:] if getattr(log, "handlers", None) or getattr(log, "filters", None)]
-            settings += [(log.name, log.level, log.propagate, len(log.handlers), len(log.filters)) for log in set_up]
+            for log in set_up:
+                handlers = sum(not _home(type(handler)).startswith("_pytest.") for handler in log.handlers)
+                settings.append((log.name, log.level, log.propagate, handlers, len(log.filters)))
             settings.append(logging.root.manager.disable)
         return settings
+
+
+def _shared_between(parameters: Iterable[object]) -> list[object]:
+    """What the parameters of more than one test lead to. A test may do as it likes with the rest."""
+    owners: dict[int, tuple[int, object]] = {}
+    shared: dict[int, object] = {}
+    for number, own in enumerate(parameters):
+        pending = [own]
+        while pending and len(owners) <= _MOST_OBJECTS:
+            thing = pending.pop()
+            kind = type(thing)
+            if issubclass(kind, _ATOMS) and not gc.is_tracked(thing):
+                continue
+            if issubclass(kind, _DEFINITIONS) or owners.get(id(thing), (number,))[0] != number:
+                shared[id(thing)] = thing
+            elif id(thing) not in owners and kind is not types.FrameType:
+                owners[id(thing)] = number, thing
+                pending += gc.get_referents(thing)
+        shared.update((id(thing), thing) for thing in pending)
+    return list(shared.values())
 
 
 def _flatten(*copies: list[list[object]]) -> tuple[list[int], list[object]]:

@@ -92,7 +92,7 @@ class Tracer:
         try:
             return (yield)
         finally:
-            if internals.is_shared_fixture(fixturedef, request.cls):
+            if internals.is_shared_fixture(fixturedef, getattr(request, "cls", None)):
                 number = self._fixture_numbers.setdefault(id(fixturedef), len(self._fixture_numbers))
                 self._fixtures_of_test.add(number)
                 self._fixture_values[number] = Snapshot(self._setup["root"], [internals.fixture_value(fixturedef)])
