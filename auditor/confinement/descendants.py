@@ -15,7 +15,6 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable
 
 _HALT_PATIENCE = 1.0  # seconds; a process that is blocked in the kernel does not stop on request
-_HALTED_STATES = (b"T", b"t", b"Z", b"X")
 _CHILD_LISTS = "/proc/thread-self/children"  # an option of the kernel
 _WINDOWS_LISTING = 'Get-CimInstance Win32_Process | ForEach-Object { "$($_.ProcessId) $($_.ParentProcessId)" }'
 
@@ -39,7 +38,8 @@ def end_tree(pid: int) -> None:
         subprocess.run(["taskkill", "/F", "/T", "/PID", str(pid)], capture_output=True, check=False)
     else:
         try:
-            _stop([pid])
+            if _send(pid, signal.SIGSTOP):
+                _await_halt([pid])
             end_descendants(pid)
         finally:
             _send(pid, signal.SIGKILL)
@@ -48,32 +48,52 @@ def end_tree(pid: int) -> None:
 def end_descendants(pid: int) -> None:
     """Kill all below a process that does not fork meanwhile. Not on Windows."""
     stopped: dict[int, None] = {}
+    parents = [pid]
     try:
         # Stopped processes cannot fork, so the tree is whole once a search finds nothing new.
-        while fresh := [member for member in descendants(pid) if member not in stopped]:
-            stopped.update(dict.fromkeys(fresh))
-            _stop(fresh)
+        while fresh := _stop_new_children(parents, stopped):
+            parents += _await_halt(fresh)
     finally:
         # Children first: stopped processes wake up when their group loses its last link to the session.
         for member in reversed(stopped):
             _send(member, signal.SIGKILL)
 
 
-def _stop(pids: list[int]) -> None:
-    """A fork that is under way when the signal comes shows up only once its parent has halted, so wait for that."""
-    reached = [pid for pid in pids if _send(pid, signal.SIGSTOP)]
+def _stop_new_children(parents: list[int], stopped: dict[int, None]) -> list[int]:
+    """Each is stopped the moment it is seen, or a process that keeps forking and exiting would stay ahead."""
+    children_of = _child_finder()
+    queue = list(parents)
+    for parent in queue:
+        for child in children_of(parent):
+            if child not in stopped:
+                stopped[child] = None
+                _send(child, signal.SIGSTOP)
+                queue.append(child)
+    return queue[len(parents) :]
+
+
+def _await_halt(pids: list[int]) -> list[int]:
+    """A fork that is under way shows up only once its parent has halted. Returns those that are still alive."""
+    if sys.platform != "linux":
+        return pids
     deadline = time.monotonic() + _HALT_PATIENCE
-    for pid in reached if sys.platform == "linux" else ():
-        while not all(map(_has_halted, _threads(pid))) and time.monotonic() < deadline:
+    alive = []
+    for pid in pids:
+        while b"R" in (states := set(map(_state, _threads(pid)))) and time.monotonic() < deadline:
             time.sleep(0.0002)
+        if states - {b"Z"}:
+            alive.append(pid)
+    return alive
 
 
-def _has_halted(thread: str) -> bool:
-    fields = _status(thread)
-    if not fields or fields[0] in _HALTED_STATES:
-        return True
+def _state(thread: str) -> bytes:
+    """Z for a thread that has ended, T for one that is halted, and R for one that may still fork."""
+    state = (_status(thread) or [b"Z"])[0]
+    if state in b"ZX":
+        return b"Z"
     # The parent of a stopped vfork child sleeps in the kernel for good, with its fork already visible.
-    return fields[0] == b"D" and any(word in _read(f"{thread}/wchan") for word in (b"vfork", b"clone"))
+    in_vfork = state == b"D" and any(word in _read(f"{thread}/wchan") for word in (b"vfork", b"clone"))
+    return b"T" if in_vfork or state in b"Tt" else b"R"
 
 
 def _send(pid: int, number: int) -> bool:
@@ -91,11 +111,16 @@ def _send(pid: int, number: int) -> bool:
 
 def _child_finder() -> Callable[[int], Iterable[int]]:
     if os.path.exists(_CHILD_LISTS):
-        return lambda pid: [int(child) for thread in _threads(pid) for child in _read(f"{thread}/children").split()]
+        return _children_newest_first
     children: defaultdict[int, list[int]] = defaultdict(list)
     for child, parent in _parents_from_proc() if sys.platform == "linux" else _parents_from_listing():
         children[parent].append(child)
-    return children.__getitem__
+    return lambda pid: reversed(children[pid])
+
+
+def _children_newest_first(pid: int) -> Iterable[int]:
+    for thread in _threads(pid):
+        yield from map(int, reversed(_read(f"{thread}/children").split()))
 
 
 def _parents_from_proc() -> list[tuple[int, int]]:
