@@ -93,7 +93,7 @@ class _Printer(TokenSink):
 
     def __init__(self, tree: Tree, place: Node) -> None:
         self.default_indent = tree.root.cst.default_indent
-        self.default_newline = "\r" if "\n" not in tree.text else tree.root.cst.default_newline
+        self.default_newline = tree.root.cst.default_newline
         self._tree, self._place = tree, place
         self._indents: list[str] = []
         self._parts: list[str] = []
@@ -104,7 +104,8 @@ class _Printer(TokenSink):
         node._codegen(self)  # type: ignore[arg-type]
         if self._parts[self._significant[-1]] == ";":
             self._significant.pop()
-        return "".join(self._parts[self._significant[0] : self._significant[-1] + 1])
+        code = "".join(self._parts[self._significant[0] : self._significant[-1] + 1])
+        return code if "\n" in self._tree.text else code.replace("\n", "\r")  # libcst was given LF for a lone CR
 
     def add_token(self, token: str) -> None:
         if not self._trivia_depth and token.strip():

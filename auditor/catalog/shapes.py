@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 import libcst as cst
 
 from auditor.catalog.tree import Node
@@ -9,6 +11,11 @@ from auditor.catalog.tree import Node
 STRINGS = (cst.SimpleString, cst.ConcatenatedString, cst.FormattedString)
 SCOPES = (cst.FunctionDef, cst.ClassDef, cst.Lambda)
 EXITS = (cst.Return, cst.Raise, cst.Break, cst.Continue)
+
+_LOG_METHODS = frozenset(
+    {"debug", "info", "warning", "warn", "error", "exception", "critical", "fatal", "log", "isEnabledFor"}
+)
+_LOGGER = re.compile(r"(?i:(?:^|_)(?:log|logger|logging))$|[a-z]Logger$")
 
 
 def last_name(expression: object) -> str:
@@ -64,3 +71,13 @@ def in_pattern(node: Node) -> bool:
         node = node.parent
     parent = node.parent.cst
     return isinstance(parent, (cst.MatchPattern, cst.MatchMappingElement, cst.MatchKeywordElement))
+
+
+def is_logging(call: Node) -> bool:
+    name, function = callee(call), getattr(call.cst, "func", None)
+    if name == "getLogger":
+        return True
+    if name not in _LOG_METHODS or not isinstance(function, cst.Attribute):
+        return False
+    receiver = function.value
+    return bool(_LOGGER.search(last_name(receiver.func if isinstance(receiver, cst.Call) else receiver)))

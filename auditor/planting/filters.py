@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 
 import libcst as cst
 
-from auditor.catalog.shapes import body_of, callee, is_docstring, last_name
+from auditor.catalog.shapes import body_of, callee, is_docstring, is_logging, last_name
 from auditor.catalog.tree import Node, Tree
 from auditor.planting.generating import Candidate
 from auditor.planting.pragmas import protected_lines
@@ -21,10 +20,6 @@ TYPE_CHECKING = "TYPE_CHECKING"
 PRAGMA = "pragma: no mutate"
 DUPLICATE = "duplicate"
 
-_LOG_METHODS = frozenset(
-    {"debug", "info", "warning", "warn", "error", "exception", "critical", "fatal", "log", "isEnabledFor"}
-)
-_LOGGER = re.compile(r"(?i:(?:^|_)(?:log|logger|logging))$|[a-z]Logger$")
 _TYPE_MAKERS = frozenset({"TypeVar", "ParamSpec", "TypeVarTuple", "NewType"})
 
 
@@ -34,8 +29,10 @@ def reasons(
     """One for each candidate; None for those to run."""
     zones = dict(_zones(tree))
     protected = protected_lines(source, tree) if honour_pragmas else set()
+    # An emptied body wins over its duplicates, since its survival says that the function is only pseudo-tested.
+    emptied = {change[1:] for operator, _, change in candidates if operator.function == "empty_body"}
     seen = set()
-    for _, _, change in candidates:
+    for operator, _, change in candidates:
         node = change.node
         reason = zones.get(node) or next((zones[outer] for outer in node.ancestors() if outer in zones), None)
         if not reason and protected:
@@ -46,8 +43,10 @@ def reasons(
             if anchor in protected or not protected.isdisjoint(range(first, last + 1)):
                 reason = PRAGMA
         if not reason:
-            reason = DUPLICATE if change[1:] in seen else None
-            seen.add(change[1:])
+            if change[1:] in seen or (change[1:] in emptied and operator.function != "empty_body"):
+                reason = DUPLICATE
+            else:
+                seen.add(change[1:])
         yield reason
 
 
@@ -88,7 +87,7 @@ def _type_checking(tree: Tree) -> Iterator[Node]:
 
 
 def _logging(tree: Tree) -> set[Node]:
-    calls = {node for node in tree.all(cst.Call) if _is_logging(node)}
+    calls = {node for node in tree.all(cst.Call) if is_logging(node)}
     found = calls | {call.parent for call in calls if call.parent.kind is cst.Expr}
     for call in calls:
         owner = call.enclosing(cst.If, cst.FunctionDef)
@@ -99,13 +98,3 @@ def _logging(tree: Tree) -> set[Node]:
         elif owner.cst.orelse is None and not any(node.kind is cst.NamedExpr for node in owner.children[0].walk()):
             found.add(owner)
     return found
-
-
-def _is_logging(call: Node) -> bool:
-    name, function = callee(call), call.cst.func
-    if name == "getLogger":
-        return True
-    if name not in _LOG_METHODS or not isinstance(function, cst.Attribute):
-        return False
-    receiver = function.value
-    return bool(_LOGGER.search(last_name(receiver.func if isinstance(receiver, cst.Call) else receiver)))

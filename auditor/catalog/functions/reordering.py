@@ -9,7 +9,7 @@ from itertools import pairwise
 import libcst as cst
 
 from auditor.catalog.edit import Edit, swap
-from auditor.catalog.shapes import callee, is_guard, is_label, is_target
+from auditor.catalog.shapes import callee, is_guard, is_label, is_logging, is_target
 from auditor.catalog.tree import Node, Tree
 
 _MOVABLE = (cst.Assign, cst.AnnAssign, cst.AugAssign, cst.Del, cst.Expr)
@@ -46,6 +46,8 @@ def _effects(tree: Tree, line: Node) -> _Effects | None:
     if line.end - line.start > _LONGEST:
         return None
     if line.kind is cst.SimpleStatementLine and len(line.children) == 1 and line.children[0].kind in _MOVABLE:
+        if is_logging(line.children[0].children[0]):
+            return None
         effects = _Effects(line.children[0])
     elif line.kind is cst.If and line.cst.orelse is None:
         effects = _Effects(line)
