@@ -78,6 +78,7 @@ def test_same_mutants_as_mutmut_inside_functions(tmp_path):
         ("LIMIT = 1", ["LIMIT = None", "LIMIT = 2"]),
         ("@cache\ndef f(): return 1", ["@cache\ndef f(): return 2"]),
         ("def f(x=-y): pass", ["def f(x=+y): pass"]),
+        ("while x: break", []),
         ("from copy import deepcopy", []),
     ],
 )

@@ -15,7 +15,7 @@ import libcst as cst
 from auditor.catalog import mutmut_matchers
 from auditor.catalog.edit import Edit, set_apart, trimmed, widened
 from auditor.catalog.functions import Mutator
-from auditor.catalog.shapes import in_pattern
+from auditor.catalog.shapes import SCOPES, in_pattern
 from auditor.catalog.tree import TRIVIA, Node, TokenSink, Tree
 from auditor.errors import CannotAudit
 
@@ -72,6 +72,8 @@ def _skipped(node: Node) -> bool:
     """mutmut's reasons that concern the code, as against those that concern its way of running mutants."""
     if node.kind in (cst.UnaryOperation, cst.BinaryOperation) and in_pattern(node):
         return True
+    if node.kind is cst.Break and (node.enclosing(*SCOPES) or node).kind is not cst.FunctionDef:
+        return True  # it would become a `return` outside a function
     return any(
         outer.kind is cst.ImportAlias
         or (outer.kind is cst.Call and getattr(outer.cst.func, "value", None) in _NEVER_MUTATED_CALLS)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from functools import lru_cache
 from typing import NamedTuple
 
 from auditor.catalog.edit import Edit, trimmed, widened
@@ -13,6 +14,9 @@ from auditor.catalog.tree import Tree
 from auditor.catalog.vocabulary import MUTMUT_PREFIX
 
 _READABLE_WIDTH = 80
+
+# A rewrite never changes, and parsing every rule again would cost more than planting a small file.
+_rewrite_for = lru_cache(maxsize=1024)(Rewrite)
 
 
 class Candidate(NamedTuple):
@@ -29,7 +33,7 @@ class Generator:
         self._functions: list[tuple[Operator, Mutator, tuple[type, ...]]] = []
         self._rewrites: defaultdict[type, dict[object, list[tuple[Operator, Mutator]]]] = defaultdict(dict)
         for operator in catalog.operators:
-            for rewrite in map(Rewrite, operator.rules):
+            for rewrite in map(_rewrite_for, operator.rules):
                 self._rewrites[rewrite.kind].setdefault(rewrite.feature, []).append((operator, rewrite))
             if operator.function:
                 self._functions += [(operator, *entry) for entry in _mutators(operator.function)]
