@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from auditor.engine.baseline import Baseline
 from auditor.engine.bench import Bench
 from auditor.engine.lane import Lane
+from auditor.engine.matrix import Matrix
 from auditor.engine.plan import PLAIN, Attempt, KillHistory, Planner
 from auditor.engine.reach import Reach, ReachMap, tests_of
 from auditor.engine.run import Ending, Run
@@ -23,6 +24,7 @@ class Judge:
         self._history = KillHistory()
         self._planner = Planner(reach_map, self._history)
         self._runner = Runner(bench, baseline, reach_map)
+        self._matrix = Matrix(baseline, self._runner)
 
     def judge(self, lane: Lane, candidate: Candidate) -> None:
         """Sets the status of the candidate's mutant, which stays `error` where no run could be believed."""
@@ -51,6 +53,11 @@ class Judge:
             mutant.status, mutant.diagnosis = "survived", "unknown"
         else:
             mutant.status, mutant.diagnosis = "no-coverage", "not-reached"
+
+    def killers(self, lane: Lane, candidate: Candidate) -> list[int]:
+        """Every test that fails or hangs on the mutant, by index. Raises CannotAudit where no run can tell."""
+        reach = self._map.of(candidate.mutant.file, candidate.reach)
+        return self._matrix.killers(lane, candidate, self._attempts(candidate, reach))
 
     def _attempts(self, candidate: Candidate, reach: Reach) -> Iterable[Attempt]:
         if not self._map.everything:

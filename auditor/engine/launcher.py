@@ -32,7 +32,7 @@ class Launcher:
         if project.sandbox:
             from auditor.confinement.sandbox import Sandbox
 
-            self._sandbox = Sandbox(project.python)
+            self._sandbox = Sandbox(project.python, hidden=project.hidden)
 
     def setup(self, root: Path, events: Path, temp: Path) -> Setup:
         project = self._project

@@ -25,6 +25,7 @@ class Attempt:
     tests: tuple[int, ...] | None = None  # in this order; None is the whole suite, to the end of the session
     lean: bool = False
     is_conclusive: bool = True  # if it passes, so would a fresh pytest
+    keep_going: bool = False
 
 
 PLAIN = Attempt("plain")

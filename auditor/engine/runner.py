@@ -50,7 +50,8 @@ class Runner:
         return self._parked[lane, attempt.route] and (attempt.route == "cold" or self._warm_route_works(lane))
 
     def run(self, lane: Lane, attempt: Attempt, files: Mapping[str, bytes], swap: Edit | None = None) -> Run:
-        job: Job = {"lean": attempt.lean, "hooked": sorted(self._hooked)}
+        """`files` go to the disk, for whatever is imported anew, and `swap` into what is imported already."""
+        job: Job = {"lean": attempt.lean, "hooked": sorted(self._hooked), "keep_going": attempt.keep_going}
         indexes = self._kept
         if attempt.tests is not None:
             job["tests"] = indexes = list(attempt.tests)
@@ -61,6 +62,8 @@ class Runner:
                 job["watch"] = list(indexes_of(self._map.writers))
         if attempt.route in ("plain", "fresh"):
             job |= self._standing
+            if attempt.tests is not None:
+                job["known"] = [case.key for case in self._baseline.cases]
         run = lane.run(attempt.route, job, self._limit(attempt), files)
         if (unsure := run.first("unsure")) and unsure.get("group"):
             self._hooked |= {unsure["group"]}

@@ -47,6 +47,7 @@ class Project:
     timeout: float | None = None  # seconds for one run of the suite; None derives it from the baseline
     sandbox: bool = False
     findings: tuple[Finding, ...] = field(default=())
+    hidden: tuple[Path, ...] = ()  # folders that stay closed to confined code, wherever they are
     untrusted: bool = False  # its pragmas have no say, even where it runs unconfined
     overlay: Mapping[str, bytes] = field(default_factory=dict)  # files that every copy gets in place of the tree's
 

@@ -47,8 +47,8 @@ class LeanRunner:
             )
         return self._accepted[id(item)]
 
-    def run(self, item: pytest.Item, following: pytest.Item | None, on_failure: Callable[[], None]) -> Outcome:
-        """`on_failure` is called before teardown, which it may skip by not returning."""
+    def run(self, item: pytest.Item, following: pytest.Item | None, on_failure: Callable[[], bool]) -> Outcome:
+        """`on_failure` says whether the run ends here. It comes before teardown, which it may skip by not returning."""
         marks = len(item.own_markers)
         raised: list[BaseException] = []
         hooks = sys.unraisablehook, threading.excepthook
@@ -67,8 +67,7 @@ class LeanRunner:
             except BaseException as error:
                 raised.append(error)
             raised += internals.recorded_exceptions(item)
-            if self._judge(raised, len(item.own_markers) != marks) == "failed":
-                on_failure()
+            if self._judge(raised, len(item.own_markers) != marks) == "failed" and on_failure():
                 following = None
             try:
                 internals.tear_down(item, following)

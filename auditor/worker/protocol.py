@@ -77,6 +77,8 @@ class Job(TypedDict, total=False):
 
     report: bool  # run everything and describe each outcome; otherwise stop at the first failure
     trace: bool  # record what each test executes and leaves behind
+    probes: dict[str, dict[str, Any]]  # modules of `probes`, each with its options
+    keep_going: bool  # name each test that fails, and go on
     tests: list[int]  # run only these, in this order
     lean: bool  # leave out hooks that cannot change an outcome
     swap: Edit  # put this mutant into the functions that are already imported

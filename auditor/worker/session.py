@@ -69,6 +69,10 @@ class Driver:
             if job.get("trace"):
                 self._tracer = Tracer(self._setup, self._events, self._indexes)
                 plugins.append(self._tracer)
+            for name, options in job.get("probes", {}).items():
+                with paths.own_imports(self._setup):
+                    probe = importlib.import_module(f"{__package__}.probes.{name}").Probe
+                plugins.append(probe(self._setup, self._events, self._indexes, options))
         except Exception:
             self._events.fault()
         code = self._run_pytest(plugins)
@@ -239,15 +243,19 @@ class Driver:
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         if report.failed and not hasattr(report, "wasxfail") and not self.job.get("report"):
             self._fail(report.nodeid, in_teardown=report.when == "teardown")
-            if self._session:
+            if self._session and self._has_failed:
                 self._session.shouldfail = "a test failed"
 
-    def _fail(self, test_id: str, *, in_teardown: bool = False) -> None:
+    def _fail(self, test_id: str, *, in_teardown: bool = False) -> bool:
+        if self.job.get("keep_going"):
+            self._events.emit("failed", id=test_id, position=self._position)
+            return False
         if not self._has_failed:
             self._has_failed = True
             self._events.emit("failed", id=test_id, in_teardown=in_teardown)
         if not self.job.get("tidy"):
             _exit(1)
+        return True
 
     def pytest_internalerror(self, excinfo: pytest.ExceptionInfo[BaseException]) -> None:
         self._disown(excinfo.value)
@@ -260,7 +268,7 @@ class Driver:
             file = frame.f_code.co_filename
             if paths.is_within(file, self._setup["root"]) or "_pytest" in Path(file).parts:
                 return
-            if Path(file).parent == ours:
+            if ours in Path(file).parents:
                 self._events.leave("fault", message="".join(traceback.format_exception(error)))
 
 
