@@ -45,6 +45,8 @@ class Mutant(Struct, kw_only=True):
     covered_by: int = 0
     diagnosis: Diagnosis | None = None
     witness: Witness | None = None
+    # In a grade: the ids of the task's behaviours that it breaks. Null where no hidden check looked at it.
+    breaks: list[str] | None = None
 
 
 class Finding(Struct, kw_only=True):
@@ -122,6 +124,63 @@ class Failure(Struct):
     remedy: str
 
 
+class GradeRow(Struct, kw_only=True):
+    """A line of the rubric. A row without points is a condition of passing, and no more."""
+
+    id: str
+    title: str
+    points: float = 0
+    max_points: float = 0
+    mandatory: bool = False
+    passed: bool = False
+    evidence: str = ""
+    remedy: str = ""
+
+
+class GradedBehaviour(Struct, kw_only=True):
+    """Something that the task demands: whether the solution does it, and whether the tests would notice if not."""
+
+    id: str
+    title: str
+    group: str | None = None
+    regression: bool = False  # it worked in the starter
+    correct: bool = False
+    counterexample: str | None = None
+    tested: bool | None = None  # null where no named bug or mutant could tell
+
+
+class GradedBug(Struct, kw_only=True):
+    """A named bug: a small change to the reference solution, the same for every candidate."""
+
+    id: str
+    title: str
+    breaks: list[str] = []
+    caught: bool = False
+    caught_by: list[str] = []
+    hint: str = ""
+    lesson: str = ""
+    diff: str | None = None  # reference code, so for staff only
+
+
+class Grade(Struct, kw_only=True):
+    """A submission held against a task's rubric. The verdict is the result's."""
+
+    task: str
+    title: str = ""
+    kind: str = ""
+    points: float = 0
+    max_points: float = 0
+    pass_mark: float = 0
+    view: Literal["staff", "candidate"] = "staff"
+    rows: list[GradeRow] = []
+    behaviours: list[GradedBehaviour] = []
+    bugs: list[GradedBug] = []
+    left_out_tests: list[str] = []  # they fail on the reference, so they catch no named bug
+    prompts: list[str] = []  # questions for a human reviewer
+    hashes: dict[str, str] = {}  # SHA-256 of the "packet" and of the "submission"
+    versions: dict[str, str] = {}
+
+
 class Result(Struct, kw_only=True):
     """The outcome of an audit."""
 
@@ -140,6 +199,7 @@ class Result(Struct, kw_only=True):
     mutants: list[Mutant] = []
     operators: dict[str, OperatorNote] = {}
     files: list[SourceReport] = []
+    grade: Grade | None = None
 
 
 def exact_score(mutants: Iterable[Mutant]) -> float | None:
