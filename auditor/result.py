@@ -45,6 +45,8 @@ class Mutant(Struct, kw_only=True):
     covered_by: int = 0
     diagnosis: Diagnosis | None = None
     witness: Witness | None = None
+    explanation: str | None = None  # the diagnosis in concrete words
+    inputs_tried: int = 0  # by a witness search that found no difference
     # In a grade: the ids of the task's behaviours that it breaks. Null where no hidden check looked at it.
     breaks: list[str] | None = None
 
@@ -115,6 +117,47 @@ class Setup(Struct, kw_only=True):
     jobs: int = 0
     fail_under: float | None = None
     confined: bool = False
+
+
+class NextTest(Struct):
+    """A test worth writing, and the ids of the mutants that it would kill. `test` is a whole test module."""
+
+    title: str
+    lesson: str
+    mutants: list[str]
+    file: str
+    line: int
+    test: str | None = None
+
+
+class Shard(Struct):
+    """Part `index` of `count`. The shards of one audit share a `fingerprint`, and hold `mutants` mutants in all."""
+
+    index: int
+    count: int
+    fingerprint: str
+    mutants: int
+    # Where each of this shard's mutants stands in the whole audit.
+    positions: list[int]
+
+
+class Scope(Struct):
+    """Which part of the planted mutants a result holds; all of them where both are null."""
+
+    since: str | None = None
+    shard: Shard | None = None
+
+
+class Comparison(Struct, kw_only=True):
+    """What changed since a baseline result. The lists hold mutant ids, or findings."""
+
+    score: float | None = None  # the baseline's
+    points: float | None = None  # the baseline's, where it was graded
+    fail_on_new: bool = False
+    new_survivors: list[str] = []
+    now_caught: list[str] = []
+    new_findings: list[Finding] = []
+    resolved_findings: list[Finding] = []
 
 
 class Failure(Struct):
@@ -199,6 +242,12 @@ class Result(Struct, kw_only=True):
     mutants: list[Mutant] = []
     operators: dict[str, OperatorNote] = {}
     files: list[SourceReport] = []
+    scope: Scope = field(default_factory=Scope)
+    comparison: Comparison | None = None
+    matrix: bool = False  # `killed_by` lists every killer, not only the first
+    next_tests: list[NextTest] = []
+    # For learners: 1 shows only the lesson, 2 also the place and diagnosis, 3 also the input; never the finished test.
+    hints: int | None = None
     grade: Grade | None = None
 
 
