@@ -25,6 +25,8 @@ def audit(
     fail_under: float | None = None,
     pytest_args: str | Iterable[StrPath] = (),
     sandbox: bool = False,
+    since: str | None = None,
+    shard: str | None = None,
 ) -> Result:
     """Plants bugs in a private copy of the project at `path`, and tells which of them its tests notice.
 
@@ -41,6 +43,8 @@ def audit(
         fail_under=fail_under,
         pytest_args=_strings(shlex.split(pytest_args) if isinstance(pytest_args, str) else pytest_args),
         sandbox=sandbox,
+        since=since,
+        shard=shard,
     )
     return discover_and_audit(path, options, Observer())
 

@@ -131,14 +131,12 @@ class NextTest(Struct):
 
 
 class Shard(Struct):
-    """Part `index` of `count`. The shards of one audit share a `fingerprint`, and hold `mutants` mutants in all."""
+    """Part `index` of `count`. The shards of one audit share a `fingerprint`."""
 
     index: int
     count: int
     fingerprint: str
-    mutants: int
-    # Where each of this shard's mutants stands in the whole audit.
-    positions: list[int]
+    positions: dict[str, int]  # by id, where each of this shard's mutants stands in the whole audit
 
 
 class Scope(Struct):

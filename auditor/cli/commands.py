@@ -4,6 +4,7 @@
 COMMANDS = {
     "mutate": ("auditor.cli.mutate", "Plant bugs in a project, and score whether its tests notice."),
     "show": ("auditor.cli.show", "Show one mutant of the last audit in full."),
+    "report": ("auditor.cli.report", "Render a stored result again, merge shards, or compare two results."),
     "catalog": ("auditor.cli.catalog", "List the kinds of bug that are planted, or explain one."),
 }
 

@@ -33,6 +33,10 @@ from auditor.result import Result
     help="plain starts a fresh pytest for each mutant; fast, the default, gives the same verdicts sooner.",
 )
 @click.option("--fail-under", type=float, metavar="PCT", help="Exit with 1 if the score is lower, or there is none.")
+@click.option("--since", metavar="REF", help="Mutate only the lines changed since this git ref, uncommitted ones too.")
+@click.option(
+    "--shard", metavar="I/N", help="Judge only the I-th of N parts of the mutants; `audit report` merges them."
+)
 @sandbox_option
 @click.option("--no-cache", is_flag=True, expose_value=False, help="No effect: every verdict is worked out afresh.")
 @report_option

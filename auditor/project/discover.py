@@ -18,6 +18,7 @@ from auditor.project.settings import MutmutPaths, Settings, check_options, read_
 from auditor.project.source import SourceFile
 from auditor.project.tree import Tree
 from auditor.result import Finding
+from auditor.scope.shards import parse_shard
 
 _USES_GIT = re.compile(r"""["']\.?git(?:["'/]| [a-z-])|(?:import|from) (?:git|pygit2|dulwich|setuptools_scm)\b""")
 
@@ -57,6 +58,8 @@ def discover(path: str | os.PathLike[str], options: Options) -> Project:
         fail_under=settings.fail_under if options.fail_under is None else options.fail_under,
         timeout=settings.timeout,
         sandbox=options.sandbox,
+        since=options.since,
+        shard=None if options.shard is None else parse_shard(options.shard),
         findings=findings,
     )
 

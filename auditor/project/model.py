@@ -26,6 +26,8 @@ class Options:
     pytest_args: tuple[str, ...] = ()
     # A stranger's tree: it runs confined, and its pragmas, settings and .venv have no say.
     sandbox: bool = False
+    since: str | None = None  # a git ref
+    shard: str | None = None  # "I/N"
 
 
 @dataclass(frozen=True)
@@ -46,6 +48,8 @@ class Project:
     fail_under: float | None = None
     timeout: float | None = None  # seconds for one run of the suite; None derives it from the baseline
     sandbox: bool = False
+    since: str | None = None  # a git ref: only lines changed since are mutated
+    shard: tuple[int, int] | None = None  # (I, N): only the I-th of N parts of the mutants is judged
     findings: tuple[Finding, ...] = field(default=())
     hidden: tuple[Path, ...] = ()  # folders that stay closed to confined code, wherever they are
     untrusted: bool = False  # its pragmas have no say, even where it runs unconfined

@@ -1,0 +1,1 @@
+"""Work on finished results: merging shards, and comparing with a baseline."""

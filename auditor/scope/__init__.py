@@ -1,0 +1,1 @@
+"""Which of the planted mutants an audit judges: `--since` and `--shard`."""
