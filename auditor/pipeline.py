@@ -19,6 +19,8 @@ from auditor.evidence.outcomes import count_tests, outcome_findings
 from auditor.observer import Observer
 from auditor.project.model import Project
 from auditor.result import Finding, Result, Setup, exact_score
+from auditor.results.verdict import with_verdict
+from auditor.scope.selection import select_mutants
 
 
 def run_audit(project: Project, observer: Observer) -> Result:
@@ -34,7 +36,8 @@ def run_audit(project: Project, observer: Observer) -> Result:
             from auditor.planting.stage import plant
 
             planted = plant(project.sources, catalog, honour_pragmas=project.honours_pragmas)
-            vetted = vet(project, planted.mutants)
+            selected, scope = select_mutants(project, planted.mutants)
+            vetted = vet(project, selected)
             unparsable = {path: (None, message) for path, message in planted.unparsable.items()} | vetted.unparsable
             findings = [*project.findings, *_unparsable_findings(project, unparsable)]
             baseline = pending.result()
@@ -46,12 +49,11 @@ def run_audit(project: Project, observer: Observer) -> Result:
 
     coverage, files = measure(project.sources, reach_map.files)
     score = exact_score(vetted.mutants)
-    is_low = project.fail_under is not None and (score is None or score < project.fail_under)
     used = {mutant.operator for mutant in vetted.mutants}
     _add_versions(setup, baseline)
-    return Result(
+    result = Result(
         tool_version=__version__,
-        verdict="fail" if is_low or any(finding.severity == "error" for finding in findings) else "pass",
+        verdict="pass",
         setup=setup,
         tests=count_tests(baseline),
         coverage=coverage,
@@ -62,7 +64,9 @@ def run_audit(project: Project, observer: Observer) -> Result:
         mutants=vetted.mutants,
         operators={name: note for name, note in catalog.notes().items() if name in used},
         files=files,
+        scope=scope,
     )
+    return with_verdict(result)
 
 
 def _judge_all(bench: Bench, judge: Judge, candidates: list[Candidate], observer: Observer) -> None:
