@@ -1,13 +1,17 @@
-"""The stages of an audit, in order: project, mutants, baseline, run, score."""
+"""The stages of an audit, in order: project, mutants, evidence, run, score. Grading arranges the same steps."""
 
 from __future__ import annotations
 
+import contextlib
 import itertools
 import time
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 from auditor import __version__
-from auditor.catalog.load import load_catalog
-from auditor.engine.baseline import Baseline, PendingBaseline
+from auditor.engine.baseline import Baseline
 from auditor.engine.bench import Bench, open_bench
 from auditor.engine.coverage import measure, percentage
 from auditor.engine.judge import Judge
@@ -15,62 +19,77 @@ from auditor.engine.lane import Lane
 from auditor.engine.reach import ReachMap
 from auditor.engine.vetting import Candidate, vet
 from auditor.errors import CannotAudit, InputError
-from auditor.evidence.outcomes import count_tests, outcome_findings
+from auditor.evidence.outcomes import count_tests
+from auditor.evidence.stage import Evidence, PendingEvidence
 from auditor.observer import Observer
 from auditor.project.model import Project
-from auditor.result import Finding, Result, Setup, exact_score
-from auditor.results.verdict import with_verdict
-from auditor.scope.selection import select_mutants
+from auditor.result import Finding, Mutant, OperatorNote, Result, Setup, exact_score
+
+if TYPE_CHECKING:
+    from auditor.catalog.model import Catalog
 
 
-def run_audit(project: Project, observer: Observer) -> Result:
+@dataclass(frozen=True)
+class Planting:
+    """Every mutant, and the candidates among them that await a verdict."""
+
+    mutants: list[Mutant]
+    candidates: list[Candidate]
+    findings: list[Finding]
+    operators: dict[str, OperatorNote]
+
+
+def run_audit(project: Project, observer: Observer, claims: Path | None = None) -> Result:
+    from auditor.catalog.load import load_catalog
+
     began = time.monotonic()
     catalog = load_catalog(project.catalogs)
-    setup = _setup(project)
-    observer.chosen(setup)
+    observer.chosen(setup_of(project))
+    with working_bench(project) as bench:
+        pending = PendingEvidence(bench, claims=claims)
+        observer.stage("Planting bugs and running the tests")
+        planting = plant_and_vet(project, catalog)
+        evidence = pending.result()
+        judge_all(bench, evidence.baseline, planting.candidates, observer)
+    return assemble(project, evidence, planting, began)
+
+
+def run_check(project: Project, observer: Observer, claims: Path | None = None) -> Result:
+    began = time.monotonic()
+    observer.chosen(setup_of(project))
+    with working_bench(project) as bench:
+        pending = PendingEvidence(bench, claims=claims)
+        observer.stage("Running and examining the tests")
+        findings = _unparsable_findings(project, vet(project, []).unparsable)
+        evidence = pending.result()
+    return assemble(project, evidence, Planting([], [], findings, {}), began, command="check")
+
+
+@contextlib.contextmanager
+def working_bench(project: Project) -> Iterator[Bench]:
     try:
         with open_bench(project) as bench:
-            pending = PendingBaseline(bench)
-            observer.stage("Planting bugs and running the tests")
-            # Imported only now, so that loading libcst overlaps with the start of the workers.
-            from auditor.planting.stage import plant
-
-            planted = plant(project.sources, catalog, honour_pragmas=project.honours_pragmas)
-            selected, scope = select_mutants(project, planted.mutants)
-            vetted = vet(project, selected)
-            unparsable = {path: (None, message) for path, message in planted.unparsable.items()} | vetted.unparsable
-            findings = [*project.findings, *_unparsable_findings(project, unparsable)]
-            baseline = pending.result()
-            findings += outcome_findings(project, baseline)
-            reach_map = ReachMap(project, baseline)
-            _judge_all(bench, Judge(bench, baseline, reach_map), vetted.candidates, observer)
+            yield bench
     except OSError as error:
         raise CannotAudit(f"The scratch copy cannot be used: {error}", "Check the temporary folder (TMPDIR).") from None
 
-    coverage, files = measure(project.sources, reach_map.files)
-    score = exact_score(vetted.mutants)
+
+def plant_and_vet(project: Project, catalog: Catalog) -> Planting:
+    # Imported only now, so that loading libcst overlaps with the start of the workers.
+    from auditor.planting.stage import plant
+
+    planted = plant(project.sources, catalog, honour_pragmas=project.honours_pragmas)
+    vetted = vet(project, planted.mutants)
+    unparsable = {path: (None, message) for path, message in planted.unparsable.items()} | vetted.unparsable
     used = {mutant.operator for mutant in vetted.mutants}
-    _add_versions(setup, baseline)
-    result = Result(
-        tool_version=__version__,
-        verdict="pass",
-        setup=setup,
-        tests=count_tests(baseline),
-        coverage=coverage,
-        score=None if score is None else percentage(score),
-        seconds=round(time.monotonic() - began, 2),
-        notices=baseline.notices,
-        findings=findings,
-        mutants=vetted.mutants,
-        operators={name: note for name, note in catalog.notes().items() if name in used},
-        files=files,
-        scope=scope,
-    )
-    return with_verdict(result)
+    operators = {name: note for name, note in catalog.notes().items() if name in used}
+    return Planting(vetted.mutants, vetted.candidates, _unparsable_findings(project, unparsable), operators)
 
 
-def _judge_all(bench: Bench, judge: Judge, candidates: list[Candidate], observer: Observer) -> None:
+def judge_all(bench: Bench, baseline: Baseline, candidates: Sequence[Candidate], observer: Observer) -> Judge:
+    """Gives each candidate's mutant its status."""
     observer.stage("Testing the mutants")
+    judge = Judge(bench, baseline, ReachMap(bench.project, baseline))
     done = itertools.count(1)
 
     def judge_one(lane: Lane, candidate: Candidate) -> None:
@@ -78,6 +97,37 @@ def _judge_all(bench: Bench, judge: Judge, candidates: list[Candidate], observer
         observer.advance(next(done), len(candidates))
 
     bench.map(judge_one, candidates)
+    return judge
+
+
+def assemble(project: Project, evidence: Evidence, planting: Planting, began: float, command: str = "mutate") -> Result:
+    """`began` is a reading of the monotonic clock."""
+    baseline, trace = evidence.baseline, evidence.baseline.traced.first("trace")
+    coverage, files = measure(project.sources, trace["files"] if trace else {})
+    findings = [*project.findings, *planting.findings, *evidence.findings]
+    score = exact_score(planting.mutants)
+    required = None if command == "check" else project.fail_under
+    is_low = required is not None and (score is None or score < required)
+    setup = setup_of(project)
+    setup.fail_under = required
+    _add_versions(setup, baseline)
+    return Result(
+        tool_version=__version__,
+        command=command,
+        verdict="fail" if is_low or any(finding.severity == "error" for finding in findings) else "pass",
+        setup=setup,
+        tests=count_tests(baseline),
+        coverage=coverage,
+        score=None if score is None else percentage(score),
+        seconds=round(time.monotonic() - began, 2),
+        notices=baseline.notices,
+        findings=findings,
+        mutants=planting.mutants,
+        operators=planting.operators,
+        files=files,
+        cases=evidence.cases,
+        import_graph=evidence.import_graph,
+    )
 
 
 def _unparsable_findings(project: Project, unparsable: dict[str, tuple[int | None, str]]) -> list[Finding]:
@@ -101,7 +151,7 @@ def _unparsable_findings(project: Project, unparsable: dict[str, tuple[int | Non
     return findings
 
 
-def _setup(project: Project) -> Setup:
+def setup_of(project: Project) -> Setup:
     return Setup(
         root=str(project.root),
         source=list(project.source_labels),

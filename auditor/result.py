@@ -75,6 +75,35 @@ class TestCounts(Struct):
     skipped: int = 0
 
 
+class CaseRecord(Struct, kw_only=True):
+    """A collected test, and how it ended on the unchanged code."""
+
+    id: str
+    file: str | None = None
+    line: int | None = None
+    outcome: Literal["passed", "failed", "skipped", "xfailed", "xpassed", "not-run"]
+    message: str = ""
+    seconds: float = 0.0
+
+
+class ImportEdge(Struct):
+    """How one file leads to another. `ran`: the tests executed code of the target that way."""
+
+    source: str
+    target: str
+    via: Literal["import", "conftest", "importlib", "subprocess", "run"]
+    ran: bool
+
+
+class ImportGraph(Struct):
+    """Files by path. An edge may also touch a conftest or a helper, which is in neither list."""
+
+    tests: list[str] = []
+    modules: list[str] = []
+    edges: list[ImportEdge] = []
+    unreached: list[str] = []
+
+
 class Coverage(Struct):
     """Percentages; null where there is nothing to measure."""
 
@@ -240,6 +269,8 @@ class Result(Struct, kw_only=True):
     mutants: list[Mutant] = []
     operators: dict[str, OperatorNote] = {}
     files: list[SourceReport] = []
+    cases: list[CaseRecord] = []
+    import_graph: ImportGraph = field(default_factory=ImportGraph)
     scope: Scope = field(default_factory=Scope)
     comparison: Comparison | None = None
     matrix: bool = False  # `killed_by` lists every killer, not only the first

@@ -3,6 +3,7 @@
 # name -> (module, one-line help). The module holds a click command of that name, which may return an exit code.
 COMMANDS = {
     "mutate": ("auditor.cli.mutate", "Plant bugs in a project, and score whether its tests notice."),
+    "check": ("auditor.cli.check", "Check whether a green test suite proves anything, without planting bugs."),
     "show": ("auditor.cli.show", "Show one mutant of the last audit in full."),
     "report": ("auditor.cli.report", "Render a stored result again, merge shards, or compare two results."),
     "catalog": ("auditor.cli.catalog", "List the kinds of bug that are planted, or explain one."),

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from auditor.engine.baseline import Baseline, Case
 from auditor.engine.environment import missing_dependency
 from auditor.project.model import Project
-from auditor.result import Finding, Severity, TestCounts
+from auditor.result import CaseRecord, Finding, Severity, TestCounts
 
 
 def count_tests(baseline: Baseline) -> TestCounts:
@@ -18,6 +18,13 @@ def count_tests(baseline: Baseline) -> TestCounts:
         failed=outcomes.count("failed"),
         skipped=outcomes.count("skipped") + outcomes.count("xfailed"),
     )
+
+
+def case_records(baseline: Baseline) -> list[CaseRecord]:
+    return [
+        CaseRecord(id=c.id, file=c.file, line=c.line, outcome=c.outcome, message=c.message, seconds=round(c.seconds, 4))
+        for c in baseline.cases
+    ]
 
 
 def outcome_findings(project: Project, baseline: Baseline) -> Iterator[Finding]:
