@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+import collections
 import contextlib
 import os
-import queue
 import signal
 import tempfile
 import threading
@@ -14,12 +14,15 @@ from pathlib import Path
 from typing import TypeVar
 
 from auditor.engine.copy import remove
-from auditor.engine.lane import Lane, Route
+from auditor.engine.lane import Closed, Lane, Route
 from auditor.engine.launcher import Launcher
 from auditor.project.model import Project
 
 T = TypeVar("T")
 U = TypeVar("U")
+
+_SPARE_LANES = 6
+_IDLE_CHECK_SECONDS = 0.2
 
 
 class Bench:
@@ -30,26 +33,21 @@ class Bench:
         self._launcher = Launcher(project, scratch)
         self._scratch = scratch
         self._lanes: list[Lane] = []
-        # Last in, first out: a small audit then never pays for starting the lanes that it does not need.
-        self._free: queue.LifoQueue[Lane] = queue.LifoQueue()
-        for number in range(project.jobs):
-            self._lanes.append(Lane(project, self._launcher, scratch / str(number)))
-        for lane in reversed(self._lanes):
-            self._free.put(lane)
-        self._threads = ThreadPoolExecutor(project.jobs, "audit-lane")
-        self._alone = threading.Lock()
+        self._free: list[Lane] = []
+        self._at_work = 0
+        self._is_closed = False
+        self._change = threading.Condition()
+        self._queue: collections.deque[object] = collections.deque()
+        self._most_lanes = project.jobs + (_SPARE_LANES if self.can_fork else 0)
+        self._threads = ThreadPoolExecutor(self._most_lanes, "audit-lane")
         self.is_serial = project.jobs == 1
 
     def submit(self, work: Callable[[Lane], T]) -> Future[T]:
-        """Do `work` in the next free lane; after the work before it, where runs would get in each other's way."""
+        """Do `work` in a lane, once a core is free; one piece at a time where runs would get in each other's way."""
 
         def in_a_lane() -> T:
-            with self._alone if self.is_serial else contextlib.nullcontext():
-                lane = self._free.get()
-                try:
-                    return work(lane)
-                finally:
-                    self._free.put(lane)
+            with self._lane() as lane:
+                return work(lane)
 
         return self._threads.submit(in_a_lane)
 
@@ -57,24 +55,65 @@ class Bench:
         return self.submit(work).result()
 
     def map(self, work: Callable[[Lane, T], U], items: Iterable[T]) -> list[U]:
-        """`work` on every item, in every lane at once; the results in the order of the items."""
-        numbered = list(enumerate(items))
-        pending = iter(numbered)
+        """`work` on every item, on every core at once; the results in the order of the items."""
+        pending = collections.deque(enumerate(items))
+        count = len(pending)
         results: dict[int, U] = {}
 
-        def drain(lane: Lane) -> None:
-            try:
-                for number, item in pending:
-                    results[number] = work(lane, item)
-            finally:
-                numbered.clear()  # After an error, the other lanes stop too.
+        def take() -> Iterator[tuple[int, T]]:
+            with contextlib.suppress(IndexError):
+                yield pending.popleft()
+                while self._busy() <= self._cores():  # Otherwise a lane that was idle has woken up.
+                    yield pending.popleft()
 
-        count = len(numbered)
-        for future in [self.submit(drain) for _ in range(min(count, 1 if self.is_serial else len(self._lanes)))]:
+        def drain() -> None:
+            try:
+                while pending:
+                    with self._lane() as lane:
+                        for number, item in take():
+                            results[number] = work(lane, item)
+            finally:
+                pending.clear()  # After an error, the other lanes stop too.
+
+        for future in [self._threads.submit(drain) for _ in range(min(count, self._most_lanes))]:
             future.result()
         return [results[number] for number in range(count)]
 
+    @contextlib.contextmanager
+    def _lane(self) -> Iterator[Lane]:
+        """In order of arrival. The lane used last is taken first, so few are ever started."""
+        with self._change:
+            self._queue.append(ticket := object())
+            while not self._is_closed and (self._queue[0] is not ticket or self._busy() >= self._cores()):
+                self._change.wait(_IDLE_CHECK_SECONDS)
+            self._queue.remove(ticket)
+            self._change.notify_all()
+            if self._is_closed:
+                raise Closed
+            if not self._free:
+                self._lanes.append(Lane(self.project, self._launcher, self._scratch / str(len(self._lanes))))
+                self._free.append(self._lanes[-1])
+            lane = self._free.pop()
+            self._at_work += 1
+        try:
+            yield lane
+        finally:
+            with self._change:
+                self._free.append(lane)
+                self._at_work -= 1
+                self._change.notify_all()
+
+    def _cores(self) -> int:
+        return 1 if self.is_serial else self.project.jobs
+
+    def _busy(self) -> int:
+        """A run that only waits lends its core to a spare lane."""
+        return self._at_work - (0 if self.is_serial else sum(lane.is_idle for lane in self._lanes))
+
     def close(self) -> None:
+        with self._change:
+            self._is_closed = True
+            self._change.notify_all()
         for lane in self._lanes:
             lane.close()
         self._threads.shutdown(cancel_futures=True)

@@ -3,11 +3,15 @@
 from __future__ import annotations
 
 import math
+import sys
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from pathlib import Path
 
-_LONGEST_NAP = 0.25
+from auditor.confinement.descendants import descendants
+
+_LONGEST_NAP = 0.2
 # However busy the machine, a run ends after this many times its limit.
 _MOST_STRETCH = 10
 
@@ -19,10 +23,11 @@ class Limit:
 
 
 class Clock:
-    def __init__(self, limit: Limit, progress: Callable[[], int], queued: Callable[[], float]) -> None:
+    def __init__(self, limit: Limit, progress: Callable[[], int], pid: int) -> None:
+        self._pid = pid
+        self._naps_asleep = 0
         self._limit = limit
         self._progress = progress
-        self._queued = queued
         self._began = self._last_change = time.monotonic()
         self._last_progress = 0
 
@@ -30,12 +35,21 @@ class Clock:
     def elapsed(self) -> float:
         return time.monotonic() - self._began
 
+    @property
+    def is_idle(self) -> bool:
+        """The run only waits, for a lock or a timer, so its core can serve another."""
+        return self._naps_asleep >= 2
+
     def wait_for(self, is_done: Callable[[float], bool]) -> bool:
         """`is_done` waits for at most the seconds that it is given. False where the limit came first."""
         while not is_done(_LONGEST_NAP):
             if self._has_run_out():
                 return False
+            self._naps_asleep = self._naps_asleep + 1 if _is_asleep(self._family()) else 0
         return True
+
+    def _family(self) -> list[int]:
+        return [self._pid, *descendants(self._pid)] if sys.platform == "linux" else []
 
     def _has_run_out(self) -> bool:
         now, total = time.monotonic(), self._limit.total
@@ -43,10 +57,18 @@ class Clock:
             self._last_progress, self._last_change = progress, now
         if now - self._last_change > self._limit.stall or self.elapsed > _MOST_STRETCH * total:
             return True
-        return self.elapsed > total and self.elapsed - self._queued() > total
+        return self.elapsed > total and self.elapsed - sum(map(_seconds_queued, self._family())) > total
 
 
-def seconds_queued(pid: int) -> float:
+def _is_asleep(pids: list[int]) -> bool:
+    try:
+        threads = [thread for pid in pids for thread in Path(f"/proc/{pid}/task").iterdir()]
+        return {(thread / "stat").read_bytes().rpartition(b")")[2].split()[0] for thread in threads} == {b"S"}
+    except (OSError, IndexError):
+        return False
+
+
+def _seconds_queued(pid: int) -> float:
     """How long a process has been ready to run but without a core; 0 where the system does not say."""
     try:
         with open(f"/proc/{pid}/schedstat", "rb") as figures:

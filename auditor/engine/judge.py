@@ -36,7 +36,7 @@ class Judge:
         for attempt in self._attempts(candidate, reach):
             if (refused and attempt.route == "warm") or not self._runner.is_open(lane, attempt):
                 continue
-            run = self._runner.run(lane, attempt, candidate.files(), candidate.edit)
+            run = self._runner.run(lane, attempt, candidate)
             ending = self._ending(attempt, run)
             if ending == "passed" and attempt.is_conclusive:
                 trouble = None
@@ -91,7 +91,7 @@ class Judge:
             return False
         if ran == proof.tests or (not failed and self._map.are_independent(tests_of(ran))):
             return True  # Hangs are too dear to repeat without cause.
-        again = runner.run(lane, proof, candidate.files(), candidate.edit)
+        again = runner.run(lane, proof, candidate)
         return runner.ending(again) in ("failed", "hung")
 
     def _record_detection(self, mutant: Mutant, attempt: Attempt, run: Run, ending: Ending) -> None:

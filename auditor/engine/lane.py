@@ -14,8 +14,8 @@ from pathlib import Path
 from types import MappingProxyType
 from typing import Any, Literal
 
-from auditor.confinement.descendants import descendants, end_tree
-from auditor.engine.clock import Clock, Limit, seconds_queued
+from auditor.confinement.descendants import end_tree
+from auditor.engine.clock import Clock, Limit
 from auditor.engine.copy import Copy, remove
 from auditor.engine.launcher import Launcher
 from auditor.engine.run import Run
@@ -49,6 +49,7 @@ class Lane:
         self._copy: Copy | None = None
         self._lock = threading.Lock()  # `close` comes from another thread
         self._is_closed = False
+        self._clock: Clock | None = None
         self._processes: list[subprocess.Popen[bytes]] = []
         self._servers: dict[Route, Channel] = {}
         self._parking: dict[Route, tuple[Job, Limit]] = {}
@@ -65,6 +66,11 @@ class Lane:
             setup = self._launcher.setup(self._copy.root, self._folder / "log" / "events", self._temp)
             self._put_order("setup.json", setup)
         return self._copy
+
+    @property
+    def is_idle(self) -> bool:
+        clock = self._clock
+        return clock is not None and clock.is_idle
 
     def run(
         self,
@@ -132,7 +138,7 @@ class Lane:
                 pid = parent.receive()["pid"]
             else:
                 pid = self._start("serve", str(theirs.fileno()), _NOTHING, theirs.fileno()).pid
-        if not self._clock(limit, lambda: seconds_queued(pid)).wait_for(_has_message(server)):
+        if not self._start_clock(limit, pid).wait_for(_has_message(server)):
             raise _ServerLost
         server.receive()
         if parent:
@@ -140,12 +146,11 @@ class Lane:
         return server
 
     def _run_forked(self, server: Channel, job: Job, limit: Limit) -> Run:
-        reply: dict[str, Any] = {}
-        clock = self._clock(limit, lambda: seconds_queued(int(reply["pid"])))
         server.send(job)
         reply = server.receive()
         if "refused" in reply:
             return Run.of("unsure", refused=True)
+        clock = self._start_clock(limit, int(reply["pid"]))
         in_time = clock.wait_for(_has_message(server))
         if not in_time:
             server.send({"stop": True})
@@ -154,7 +159,7 @@ class Lane:
 
     def _run_once(self, job: Job, limit: Limit, variables: Mapping[str, str]) -> Run:
         process = self._start("once", str(self._put_order("job.json", job)), variables)
-        clock = self._clock(limit, lambda: max(map(seconds_queued, [process.pid, *descendants(process.pid)])))
+        clock = self._start_clock(limit, process.pid)
         in_time = clock.wait_for(_has_ended(process))
         self._end(process)
         return self._read(process.returncode if in_time else None, clock.elapsed, with_output=True)
@@ -192,8 +197,9 @@ class Lane:
         for route in list(self._servers):
             self.unpark(route)
 
-    def _clock(self, limit: Limit, queued: Callable[[], float]) -> Clock:
-        return Clock(limit, lambda: os.fstat(self._events.fileno()).st_size, queued)
+    def _start_clock(self, limit: Limit, pid: int) -> Clock:
+        self._clock = Clock(limit, lambda: os.fstat(self._events.fileno()).st_size, pid)
+        return self._clock
 
     def _put_order(self, name: str, order: object) -> Path:
         path = self._folder / "orders" / name
@@ -219,6 +225,7 @@ class Lane:
         return run
 
     def _tidy(self) -> None:
+        self._clock = None
         if not self._is_closed:
             self.copy.restore()
             for name in os.listdir(self._temp):

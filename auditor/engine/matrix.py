@@ -42,7 +42,7 @@ class Matrix:
         """After a test that hangs or ends the process, another run takes the rest. None where we cannot tell."""
         found: set[int] = set()
         while True:
-            run = self._runner.run(lane, attempt, candidate.files(), candidate.edit)
+            run = self._runner.run(lane, attempt, candidate)
             if any(run.first(kind) for kind in ("fault", "unsure", "left-state")):
                 return None
             tests = self._kept if attempt.tests is None else attempt.tests

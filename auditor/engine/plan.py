@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from auditor.engine.lane import Route
 from auditor.engine.reach import Reach, ReachMap, Tests, indexes_of, tests_of
@@ -61,7 +61,11 @@ class Planner:
             yield from (Attempt("fresh"), PLAIN)
             return
         users = reach.tests | known.unseen_users(path)
-        if reach.at_import or candidate.needs_import or known.import_is_opaque or path in known.read_at_import:
+        is_imported_anew = candidate.needs_import or known.import_is_opaque or path in known.read_at_import
+        if not is_imported_anew and (constant := known.constant(candidate)):
+            readers = replace(reach, tests=reach.tests | constant[0])
+            yield from self._in_imported_code(candidate.mutant, readers, users | readers.tests)
+        elif is_imported_anew or reach.at_import:
             guesses = self._history.likely_killers(candidate.mutant, reach.tests or known.everything)
             if guesses:
                 yield Attempt("cold", self._guessing(guesses), lean=True, is_conclusive=False)

@@ -5,11 +5,13 @@ A set of tests is an int, with a bit for each index.
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from auditor.engine.baseline import Baseline, Case, cases_of
+from auditor.engine.vetting import Candidate
 from auditor.errors import CannotAudit
 from auditor.project.model import Project
 from auditor.worker.protocol import Lines, Stage
@@ -18,6 +20,9 @@ Tests = int
 
 # Below this, tests that only warm a functools cache are simply run too.
 _CHEAP_SECONDS = 0.005
+# Going through a module's values reads its constants without looking at their names.
+_NAMESPACE = rb"(?:\b(?:globals|locals)\(\)|\bvars\((?!self\b)[^()]*\)|(?<!self)\.__dict__)"
+_NAMESPACE_VALUES = re.compile(rb"%b\.(?:values|items)\(|(?:=|return) *%b *\r?$" % (_NAMESPACE, _NAMESPACE), re.M)
 
 
 def tests_of(indexes: Iterable[int]) -> Tests:
@@ -56,6 +61,7 @@ class ReachMap:
         self.everything = tests_of(baseline.kept)
         self.is_complete = bool(trace and imported and is_aligned and not imported["incomplete"])
         self.files = trace["files"] if trace else {}
+        self._constants = trace["constants"] if trace and not project.matches(_NAMESPACE_VALUES) else {}
         self.preload = trace["preload"] if trace else {}
         self.reached_outside = bool(trace and trace["reached_outside"])
         self.untouched_until: Stage = imported["untouched_until"] if imported else "start"
@@ -70,20 +76,21 @@ class ReachMap:
         self._groups: dict[str, Tests] = defaultdict(int)
         self._baseline = baseline
         if self.is_complete:
-            self._read_tests(baseline, traced_cases)
+            self._read_tests(baseline, traced_cases, trace["measured_children"] if trace else {})
         self._prerequisites = self._writers
         if self.seconds(self._memo_writers) < _CHEAP_SECONDS or project.mentions(b"cache_info"):
             self._prerequisites |= self._memo_writers
         self.add_changing_groups(baseline.changing_groups)
 
-    def _read_tests(self, baseline: Baseline, traced_cases: list[Case]) -> None:
+    def _read_tests(self, baseline: Baseline, traced_cases: list[Case], measured: dict[str, int]) -> None:
         untraced = self.everything
         for event in baseline.traced.all("traced"):
             index = event["index"]
             bit = 1 << index
             untraced &= ~bit
             differs = traced_cases[index].outcome != baseline.cases[index].outcome
-            if differs or event["spawned"] or event["incomplete"] or event["threaded"]:
+            has_unseen_child = event["spawned"] or event["children"] != measured.get(str(index), 0)
+            if differs or has_unseen_child or event["incomplete"] or event["threaded"]:
                 self._opaque |= bit
             if differs or event["leaves"] == "state":
                 self._writers |= bit
@@ -113,6 +120,11 @@ class ReachMap:
             any(line in span for line in file.get("before", ())),
             any(line in span for line in file.get("after", ())),
         )
+
+    def constant(self, candidate: Candidate) -> tuple[Tests, list[tuple[str, str]]] | None:
+        """For a constant that nothing but tests ever read: those tests, and the modules and names that hold it."""
+        found = self._constants.get(candidate.mutant.file, {}).get(str(candidate.constant))
+        return (tests_of(found["tests"]) & self.everything, found["homes"]) if found and found["homes"] else None
 
     def unseen_users(self, path: str) -> Tests:
         """The tests that may depend on any line of a file without coverage showing it."""

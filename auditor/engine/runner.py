@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import threading
-from collections.abc import Mapping
 
 from auditor.engine.baseline import Baseline, changing_groups, patience
 from auditor.engine.bench import Bench
@@ -12,7 +11,8 @@ from auditor.engine.lane import Lane, Route
 from auditor.engine.plan import Attempt
 from auditor.engine.reach import ReachMap, indexes_of, tests_of
 from auditor.engine.run import Ending, Run
-from auditor.worker.protocol import Edit, Job
+from auditor.engine.vetting import Candidate
+from auditor.worker.protocol import Job
 
 _GRACE_SECONDS = 3.0
 _SLOWDOWN_ALLOWED = 5
@@ -49,22 +49,24 @@ class Runner:
             self._parked[lane, attempt.route] = self._park(lane, attempt.route)
         return self._parked[lane, attempt.route] and (attempt.route == "cold" or self._warm_route_works(lane))
 
-    def run(self, lane: Lane, attempt: Attempt, files: Mapping[str, bytes], swap: Edit | None = None) -> Run:
-        """`files` go to the disk, for whatever is imported anew, and `swap` into what is imported already."""
+    def run(self, lane: Lane, attempt: Attempt, candidate: Candidate | None = None) -> Run:
+        """The mutant goes to the disk, for whatever is imported anew, and into what is imported already."""
         job: Job = {"lean": attempt.lean, "hooked": sorted(self._hooked), "keep_going": attempt.keep_going}
         indexes = self._kept
         if attempt.tests is not None:
             job["tests"] = indexes = list(attempt.tests)
-        if attempt.route == "warm" and swap:
-            job["swap"] = swap
-            job["steps"] = [self._steps[index] for index in indexes]
+        if attempt.route == "warm" and candidate:
+            job["swap"] = candidate.edit
+            if constant := self._map.constant(candidate):
+                job["homes"] = constant[1]
+            job["steps"] = [self._steps[index] for index in indexes] or [_STEP_FLOOR]
             if attempt.tests is not None and attempt.is_conclusive:
                 job["watch"] = list(indexes_of(self._map.writers))
         if attempt.route in ("plain", "fresh"):
             job |= self._standing
             if attempt.tests is not None:
                 job["known"] = [case.key for case in self._baseline.cases]
-        run = lane.run(attempt.route, job, self._limit(attempt), files)
+        run = lane.run(attempt.route, job, self._limit(attempt), candidate.files() if candidate else {})
         if (unsure := run.first("unsure")) and unsure.get("group"):
             self._hooked |= {unsure["group"]}
         return run
@@ -80,7 +82,7 @@ class Runner:
         key = Attempt(attempt.route, attempt.tests, attempt.lean)
         if key not in self._controls or not is_repeatable:
             hooked = self._hooked
-            run = self.run(lane, attempt, {})
+            run = self.run(lane, attempt)
             passed = self.ending(run) == "passed"
             if not passed and attempt.lean and (index := self.index_of_last(attempt, run)) is not None:
                 self._hooked |= {self._baseline.cases[index].place[0]}

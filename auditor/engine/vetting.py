@@ -24,7 +24,8 @@ class Candidate:
     source: SourceFile
     edit: Edit
     reach: Lines
-    needs_import: bool
+    needs_import: bool = False
+    constant: int | None = None  # the line of the module-level constant that it changes
 
     def files(self) -> dict[str, bytes]:
         return {self.source.path: self.source.with_mutant(self.mutant).encode(self.source.encoding)}
@@ -61,7 +62,8 @@ def vet(project: Project, mutants: Sequence[Mutant]) -> Vetted:
             mutant.status, mutant.reason = "ignored", "compiles to the original"
         elif found["state"] == "ok":
             reach = found["reach"][0], found["reach"][1]
-            candidates.append(Candidate(mutant, sources[mutant.file], edit, reach, found.get("needs_import", False)))
+            needs_import, constant = found.get("needs_import", False), found.get("constant")
+            candidates.append(Candidate(mutant, sources[mutant.file], edit, reach, needs_import, constant))
     valid = {id(candidate.mutant) for candidate in candidates}
     unparsable = {path: (line, message) for path, (line, message) in reply["unparsable"].items()}
     kept = [m for m in mutants if m.file not in unparsable and (m.status == "ignored" or id(m) in valid)]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -67,4 +68,8 @@ class Project:
             return b""
 
     def mentions(self, text: bytes) -> bool:
-        return any(text in self.read(path) for path in (*self.test_files, *(source.path for source in self.sources)))
+        return self.matches(re.compile(re.escape(text)))
+
+    def matches(self, pattern: re.Pattern[bytes]) -> bool:
+        paths = (*self.test_files, *(source.path for source in self.sources))
+        return any(pattern.search(self.read(path)) for path in paths)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import os
 import sys
+from collections.abc import Callable
 from types import FrameType
 from typing import Any
 
@@ -25,7 +26,8 @@ _PATH_EVENTS = {
     "sqlite3.connect": (0,),
 }
 _SPAWN_EVENTS = {"subprocess.Popen", "os.system", "os.fork", "os.forkpty", "os.posix_spawn", "os.spawn", "os.exec"}
-_WATCHED = {"open", "socket.bind", "socket.connect", *_PATH_EVENTS, *_SPAWN_EVENTS}
+_UNTRACED = "audit.untraced"
+_WATCHED = {_UNTRACED, "open", "socket.bind", "socket.connect", *_PATH_EVENTS, *_SPAWN_EVENTS}
 # These open a file on behalf of their caller.
 _GO_BETWEENS = {"linecache", "tokenize", "inspect", "pathlib", "codecs", "io", "_io", "os", "pkgutil"}
 # These read source in order to run it or to quote it, and no outcome depends on the text as such.
@@ -38,13 +40,15 @@ class Effects:
     """Listens from the moment that it is made, for the life of the process."""
 
     def __init__(self, setup: Setup) -> None:
-        self.spawned = False
+        self.spawned = False  # It started a process that we cannot hope to measure.
+        self.children = 0  # These, started by subprocess without a shell, may each report their coverage.
         self.reached_outside = False  # It used something that parallel runs would share.
         self.read_sources: set[str] = set()
         self._private = (setup["root"], setup["temp"], os.path.dirname(setup["events"]))
         self._test_folders = os.path.join(setup["temp"], "pytest")
         self._sources = {absolute(setup, path): path for path in setup["sources"]}
         self._touched: dict[str, object] = {}
+        self._listing: dict[str, object] = {}
         sys.addaudithook(self._hear)
         with contextlib.suppress(ImportError):
             self._hear_multiprocessing()
@@ -58,6 +62,19 @@ class Effects:
             if in_test_folders or not is_within(path, self._test_folders)
         )
 
+    def changed_tree(self) -> bool:
+        """Whether the copy differs from the last call. Only looking can show what a child process wrote."""
+        listing = {}
+        for folder, folders, names in os.walk(self._private[0]):
+            folders[:] = [name for name in folders if name != "__pycache__"]
+            listing.update({path: _signature(path) for path in (os.path.join(folder, name) for name in names)})
+        before, self._listing = self._listing, listing
+        return listing != before
+
+    def untraced(self, work: Callable[[], object]) -> None:
+        """Python suspends tracing inside an audit hook, which makes our own work several times quicker."""
+        sys.audit(_UNTRACED, self, work)
+
     def _hear(self, event: str, arguments: tuple[Any, ...]) -> None:
         if event not in _WATCHED:
             return
@@ -66,8 +83,13 @@ class Effects:
                 self._touch(arguments[0])
             elif (path := self._sources.get(_resolved(arguments[0]))) and _is_read_as_text(sys._getframe(1)):
                 self.read_sources.add(path)
+        elif event == _UNTRACED:
+            if arguments[0] is self:
+                arguments[1]()
+        elif event == "subprocess.Popen" and not os.fsdecode(arguments[0] or "sh").endswith("sh"):
+            self.children += 1
         elif event in _SPAWN_EVENTS:
-            self.spawned = True
+            self.spawned |= event != "os.posix_spawn" or sys._getframe(1).f_globals.get("__name__") != "subprocess"
         elif event == "socket.bind":
             address = arguments[1]
             self.reached_outside |= isinstance(address, tuple) and len(address) > 1 and bool(address[1])

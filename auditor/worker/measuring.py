@@ -11,14 +11,14 @@ import os
 import re
 import sys
 import warnings
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import Any, NoReturn
 
 from . import paths
-from .protocol import AFTER_TESTS, BEFORE_TESTS, Setup
+from .effects import Effects
+from .protocol import AFTER_TESTS, BEFORE_TESTS, CONTEXT_VARIABLE, Setup
 
-_CONTEXT_VARIABLE = "_AUDIT_CONTEXT"
 _START_IN_CHILD = """\
 import importlib, importlib.util, json, os, sys
 sys.path[:] = [entry for entry in sys.path if entry != os.path.dirname(__file__)]
@@ -26,7 +26,7 @@ if sys.version_info >= (3, 11):
     spec = importlib.util.spec_from_file_location("_audit_boot", {boot!a})
     boot = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(boot)
-    boot.load("measuring").Measurement(json.loads({setup!a})).report_at_exit()
+    boot.load("measuring").Measurement(json.loads({setup!a})).report_as_child()
 ours = sys.modules.pop("sitecustomize")
 try:
     importlib.import_module("sitecustomize")
@@ -39,6 +39,9 @@ class Measurement:
     def __init__(self, setup: Setup) -> None:
         self._setup = setup
         self._folder = os.path.join(setup["temp"], "audit-coverage")
+        self._effects: Effects | None = None
+        self._parent = 0
+        self.measured_children: Counter[str] = Counter()  # by context, those whose every doing is accounted for
         self._files = {paths.absolute(setup, path): path for path in setup["sources"]}
         with paths.own_imports(setup), _quietly():
             coverage = _import_coverage(setup)
@@ -50,10 +53,10 @@ class Measurement:
                 self._coverage.clear_exclude()
             self._coverage.start()
             self._tracer = sys.gettrace()
-            self.switch(os.environ.get(_CONTEXT_VARIABLE, BEFORE_TESTS))
+            self.switch(os.environ.get(CONTEXT_VARIABLE, BEFORE_TESTS))
 
     def switch(self, context: str) -> None:
-        os.environ[_CONTEXT_VARIABLE] = self._context = context
+        os.environ[CONTEXT_VARIABLE] = self._context = context
         self._coverage.switch_context(context)
 
     def was_displaced(self) -> bool:
@@ -68,9 +71,14 @@ class Measurement:
         boot = os.path.join(os.path.dirname(__file__), "boot.py")
         with open(os.path.join(self._folder, "sitecustomize.py"), "w", encoding="ascii") as script:
             script.write(_START_IN_CHILD.format(boot=boot, setup=json.dumps(self._setup)))
-        paths.pass_to_children(self._folder, _CONTEXT_VARIABLE)
+        paths.pass_to_children(self._folder, CONTEXT_VARIABLE)
         if hasattr(os, "register_at_fork"):
             os.register_at_fork(after_in_child=self.report_at_exit)
+
+    def report_as_child(self) -> None:
+        self._effects = Effects(self._setup)
+        self._parent = os.getppid()
+        self.report_at_exit()
 
     def report_at_exit(self) -> None:
         leave = os._exit
@@ -85,11 +93,13 @@ class Measurement:
     def _report(self) -> None:
         # Whatever goes wrong here must not change how the child ends.
         with contextlib.suppress(Exception), _quietly():
+            seen = self._effects
+            is_whole = seen and not (seen.spawned or seen.children or seen.read_sources or self.was_displaced())
             data = self._coverage.get_data()
             data.set_query_context(self._context)
             arcs = {path: data.arcs(path) for path in data.measured_files()}
             with open(os.path.join(self._folder, f"{os.urandom(8).hex()}.json"), "w", encoding="ascii") as out:
-                json.dump([self._context, arcs], out)
+                json.dump([self._context, arcs, self._parent if is_whole else 0], out)
 
     def finish(self) -> dict[str, Any]:
         """For each file: the contexts that ran each line, and coverage.py's summary."""
@@ -98,7 +108,8 @@ class Measurement:
             data = self._coverage.get_data()
             for name in glob.glob("*.json", root_dir=self._folder):
                 with contextlib.suppress(ValueError), open(os.path.join(self._folder, name), "rb") as stream:
-                    context, arcs = json.load(stream)
+                    context, arcs, parent = json.load(stream)
+                    self.measured_children[context] += parent == os.getpid()
                     data.set_context(context)
                     data.add_arcs({path: list(map(tuple, found)) for path, found in arcs.items() if found})
             data.add_arcs({})  # Marks the data as branch data even where nothing ran.

@@ -17,6 +17,7 @@ Lines = tuple[int, int]
 # Coverage contexts that are no test; a test's context is its index.
 BEFORE_TESTS = "before"
 AFTER_TESTS = "after"
+CONTEXT_VARIABLE = "_AUDIT_CONTEXT"  # tells a child process which test started it
 
 
 class Setup(TypedDict):
@@ -52,6 +53,7 @@ class Vetting(TypedDict, total=False):
     state: Literal["ok", "same", "invalid"]
     reach: Lines  # the mutant can matter only to a run that executes one of these lines
     needs_import: bool  # it changes more than what those lines do, so the file must be imported afresh
+    constant: int  # it only changes the literal that the statement on this line binds to a name
 
 
 class TestKey(TypedDict):
@@ -82,6 +84,7 @@ class Job(TypedDict, total=False):
     tests: list[int]  # run only these, in this order
     lean: bool  # leave out hooks that cannot change an outcome
     swap: Edit  # put this mutant into the functions that are already imported
+    homes: list[tuple[str, str]]  # for a constant, the modules and names that hold it
     steps: list[int]  # for each test to run, the loop steps that it may take
     watch: list[int]  # say whether tests other than these changed shared state
 

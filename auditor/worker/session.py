@@ -118,7 +118,8 @@ class Driver:
             internals.discard_captured_output(self._config)
         self._swaps = []
         if "swap" in job and self._swapper:
-            swaps = self._swapper.prepare(job["swap"])
+            edit, homes = job["swap"], job.get("homes")
+            swaps = self._swapper.rebind(edit, homes) if homes else self._swapper.prepare(edit)
             if swaps is None:
                 return {"refused": True}
             self._swaps = swaps
@@ -181,8 +182,11 @@ class Driver:
             session.items[:] = self._kept
             session.testscollected = len(self._kept)
         self.reach("collected")
-        for function, code in self._swaps:
-            function.__code__ = code
+        try:
+            for swap in self._swaps:
+                swap()
+        except Exception:  # Such as a constant that divides by zero: only a real import can say what that does.
+            self._events.leave("unsure", refused=True)
         if "tests" not in self.job:
             return self._run_tests(session, self._kept) if self.job.get("lean") else None
         if self._swapper:

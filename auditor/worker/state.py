@@ -23,12 +23,12 @@ from operator import is_
 from typing import Any, Literal
 
 from .paths import is_within, module_file
-from .protocol import Setup
+from .protocol import CONTEXT_VARIABLE, Setup
 
 # A `memo` is a change to a functools cache alone, which spares later tests a call and gives them the same result.
 Change = Literal["none", "memo", "state"]
 
-_CURRENT_TEST = ("PYTEST_CURRENT_TEST", b"PYTEST_CURRENT_TEST")
+_PER_TEST_VARIABLES = [name for text in ("PYTEST_CURRENT_TEST", CONTEXT_VARIABLE) for name in (text, text.encode())]
 _MOST_OBJECTS = 200_000
 _HEAP_TYPE, _IMMUTABLE_TYPE = 1 << 9, 1 << 8
 _ATOMS = (str, bytes, int, float, complex, type(None), range, types.CodeType, types.EllipsisType)
@@ -216,10 +216,6 @@ class SharedState:
         before, self._settings = self._settings, self._process_settings()
         return change if before == self._settings else "state"
 
-    def forget_settings(self) -> None:
-        """Take the settings of the process as they are now, after a change of our own."""
-        self._settings = self._process_settings()
-
     def _project_modules(self) -> list[object]:
         root = self._setup["root"]
         return [module for module in list(sys.modules.values()) if is_within(module_file(module) or "", root)]
@@ -227,8 +223,7 @@ class SharedState:
     def _process_settings(self) -> list[object]:
         settings: list[object] = [list(sys.path), sys.getrecursionlimit(), threading.active_count()]
         settings += [len(sys.meta_path), sorted(name for name in vars(sys.modules["builtins"]) if name[0] != "_")]
-        variables = getattr(os.environ, "_data", os.environ)
-        settings.append({name: value for name, value in variables.items() if name not in _CURRENT_TEST})
+        settings.append(dict(getattr(os.environ, "_data", os.environ)) | dict.fromkeys(_PER_TEST_VARIABLES))
         with contextlib.suppress(OSError):
             settings.append(os.getcwd())
         if self._setup["watch_random"]:

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import ast
 import builtins
+import contextlib
 import functools
 import gc
 import itertools
 import os
+import sys
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from types import AsyncGeneratorType, CodeType, CoroutineType, FunctionType, GeneratorType
@@ -16,7 +18,7 @@ from .paths import absolute
 from .protocol import Edit, Setup
 from .units import SourceModule, nested_code, read_source
 
-Swaps = list[tuple[FunctionType, CodeType]]
+Swaps = list[Callable[[], object]]
 
 _STEP = "__audit_step__"
 _SUSPENDED = {GeneratorType: "gi_code", CoroutineType: "cr_code", AsyncGeneratorType: "ag_code"}
@@ -40,14 +42,37 @@ class Swapper:
                 code = getattr(thing, _SUSPENDED[type(thing)])
                 if path := relative(code.co_filename):
                     self._suspended.add(_key(path, code))
-        for path in {key[0] for key in [*self._functions, *self._suspended]}:
-            self._modules[path] = SourceModule(absolute(setup, path), read_source(absolute(setup, path)))
+        self._alive = {key[0] for key in [*self._functions, *self._suspended]}
+        self._setup = setup
+        self._texts: dict[str, str] = {}
+        for path in setup["sources"]:
+            with contextlib.suppress(OSError):
+                self._texts[path] = read_source(absolute(setup, path))
+
+    def _module(self, path: str) -> SourceModule:
+        if path not in self._modules:
+            self._modules = {path: SourceModule(absolute(self._setup, path), self._texts[path])}  # Keeps forks small.
+        return self._modules[path]
+
+    def rebind(self, edit: Edit, homes: list[tuple[str, str]]) -> Swaps | None:
+        """The mutated constant in each of its homes."""
+        if not (constant := self._module(edit["file"]).changed_constant(edit)):
+            return None
+        if not all(module in sys.modules for module, _ in homes):
+            return None
+
+        def bind() -> None:
+            value = eval(constant[1], {})
+            for module, name in homes:
+                vars(sys.modules[module])[name] = value
+
+        return [bind]
 
     def prepare(self, edit: Edit) -> Swaps | None:
         """The new code for each function; None where swapping could differ from importing the mutant."""
-        module = self._modules.get(edit["file"])
-        if module is None:
+        if edit["file"] not in self._alive:
             return []  # Nothing of the file is alive, so whoever needs it will import the mutant from disk.
+        module = self._module(edit["file"])
         unit = module.unit(edit)
         try:
             old = list(nested_code(module.original(unit)[0]))
@@ -74,7 +99,7 @@ class Swapper:
                     return None
                 if live.co_freevars != successor.co_freevars:
                     return None
-                swaps.append((function, successor))
+                swaps.append(functools.partial(setattr, function, "__code__", successor))
         return swaps
 
 

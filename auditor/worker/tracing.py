@@ -12,6 +12,7 @@ from typing import Any
 import pytest
 
 from . import forking, identity, internals, paths
+from .constants import ConstantWatch
 from .effects import Effects
 from .events import Events
 from .measuring import Measurement
@@ -29,6 +30,7 @@ class Tracer:
         self._measurement = Measurement(setup)
         self._measurement.follow_children()
         self._effects = Effects(setup)
+        self._constants = ConstantWatch(setup)
         self._modules_before = set(sys.modules)
         self._untouched_until: Stage = "start"
         self._fixture_numbers: dict[int, int] = {}
@@ -46,10 +48,11 @@ class Tracer:
         self._state = SharedState(self._setup, map(identity.parameters, session.items))
         self._state.change()
         self._effects.changed_files()
+        self._effects.changed_tree()
         self._events.emit(
             "imported",
             untouched_until=self._untouched_until,
-            spawned=self._effects.spawned,
+            spawned=self._effects.spawned or bool(self._effects.children),
             reads=sorted(self._effects.read_sources),
             incomplete=self._measurement.was_displaced(),
             judges_session=self._has_session_hooks(session.config),
@@ -57,35 +60,43 @@ class Tracer:
         try:
             return (yield)
         finally:
-            self._measurement.switch(AFTER_TESTS)
+            self._switch(AFTER_TESTS)
 
     @pytest.hookimpl(wrapper=True, tryfirst=True)
     def pytest_runtest_protocol(self, item: pytest.Item) -> Generator[None, object, object]:
         index = self._indexes[id(item)]
-        self._measurement.switch(str(index))
-        self._state.forget_settings()
-        self._effects.spawned = forking.has_children()  # A server started earlier may be running the code.
-        self._effects.read_sources.clear()
-        self._fixtures_of_test = set()
         busy = threading.active_count() > 1
-        for path in [path for path in linecache.cache if paths.is_within(path, self._setup["root"])]:
-            del linecache.cache[path]  # Or only the first test to look at a source would be seen to.
+        self._effects.untraced(lambda: self._begin(index))
         try:
             return (yield)
         finally:
-            changes = {self._state.change(), *(value.change() for value in self._fixture_values.values())}
-            if self._effects.changed_files(in_test_folders=bool(self._fixtures_of_test)):
-                changes.add("state")
-            self._events.emit(
-                "traced",
-                index=index,
-                leaves="state" if "state" in changes else "memo" if "memo" in changes else "none",
-                spawned=self._effects.spawned,
-                incomplete=self._measurement.was_displaced(),
-                threaded=busy,
-                reads=sorted(self._effects.read_sources),
-                fixtures=sorted(self._fixtures_of_test),
-            )
+            incomplete = self._measurement.was_displaced()
+            self._effects.untraced(lambda: self._report(index, incomplete=incomplete, threaded=busy))
+
+    def _begin(self, index: int) -> None:
+        self._switch(str(index))
+        self._effects.spawned = forking.has_children()  # A server started earlier may be running the code.
+        self._effects.children = 0
+        self._effects.read_sources.clear()
+        self._fixtures_of_test = set()
+        for path in [path for path in linecache.cache if paths.is_within(path, self._setup["root"])]:
+            del linecache.cache[path]  # Or only the first test to look at a source would be seen to.
+
+    def _report(self, index: int, **doubts: bool) -> None:
+        changes = {self._state.change(), *(value.change() for value in self._fixture_values.values())}
+        wrote = self._effects.changed_files(in_test_folders=bool(self._fixtures_of_test))
+        if wrote or ((self._effects.spawned or self._effects.children) and self._effects.changed_tree()):
+            changes.add("state")
+        self._events.emit(
+            "traced",
+            index=index,
+            leaves="state" if "state" in changes else "memo" if "memo" in changes else "none",
+            spawned=self._effects.spawned,
+            children=self._effects.children,
+            reads=sorted(self._effects.read_sources),
+            fixtures=sorted(self._fixtures_of_test),
+            **doubts,
+        )
 
     @pytest.hookimpl(wrapper=True)
     def pytest_fixture_setup(self, fixturedef: Any, request: Any) -> Generator[None, object, object]:
@@ -123,11 +134,17 @@ class Tracer:
         self._events.emit(
             "trace",
             files=self._measurement.finish(),
+            constants=self._constants.findings(),
+            measured_children=self._measurement.measured_children,
             preload={"modules": standard, "patterns": patterns},
             hidden_state=not hasattr(self, "_state") or self._state.is_partial,
             reached_outside=self._effects.reached_outside,
             imported_originals=sorted(originals & set(modules.values())),
         )
+
+    def _switch(self, context: str) -> None:
+        self._measurement.switch(context)
+        self._constants.context = context
 
     def _has_session_hooks(self, config: pytest.Config) -> bool:
         hooks = (hook for name in _SESSION_HOOKS for hook in getattr(config.hook, name).get_hookimpls())

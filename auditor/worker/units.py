@@ -10,10 +10,13 @@ import warnings
 from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
 from types import CodeType
+from typing import Any
 
 from .protocol import Edit, Lines
 
 _LINE_END = re.compile(r"\r\n|\r|\n")
+_LITERAL_PARTS = (ast.Constant, ast.Tuple, ast.List, ast.Set, ast.Dict, ast.UnaryOp, ast.BinOp)
+_LITERAL_PARTS += (ast.unaryop, ast.operator, ast.Load)  # type: ignore[assignment]
 
 
 def first_line(statement: ast.stmt) -> int:
@@ -22,6 +25,18 @@ def first_line(statement: ast.stmt) -> int:
 
 def last_line(node: ast.stmt | ast.expr | ast.pattern | ast.excepthandler) -> int:
     return node.end_lineno or node.lineno
+
+
+def constant_name(statement: ast.stmt) -> str | None:
+    """The name in `NAME = literal`, a statement that does nothing but bind it."""
+    if isinstance(statement, ast.Assign) and len(statement.targets) == 1:
+        target, value = statement.targets[0], statement.value
+    elif isinstance(statement, ast.AnnAssign) and statement.value:
+        target, value = statement.target, statement.value
+    else:
+        return None
+    is_literal = all(isinstance(part, _LITERAL_PARTS) for part in ast.walk(value))
+    return target.id if is_literal and isinstance(target, ast.Name) else None
 
 
 def nested_code(code: CodeType) -> Iterator[CodeType]:
@@ -113,8 +128,31 @@ class SourceModule:
             code = compile(rewrite("".join(pieces) + "\n"), self.path, "exec", dont_inherit=True)
         return code, len(caught)
 
+    def changed_constant(self, edit: Edit) -> tuple[int, CodeType] | None:
+        """Where the edit only gives a constant another literal: the line of its statement, and the new value."""
+        statements, span = _sharing_lines(self.tree.body, self.lines_of(edit))
+        if len(statements) != 1 or not (name := constant_name(statements[0])):
+            return None
+        start, end = self.starts[span[0] - 1], self.starts[span[1]]
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            changed: Any = ast.parse(
+                self.text[start : edit["start"]] + edit["text"] + self.text[edit["end"] : end]
+            ).body
+            if (
+                len(changed) != 1
+                or constant_name(changed[0]) != name
+                or _annotation(changed[0]) != _annotation(statements[0])
+            ):
+                return None
+            return statements[0].lineno, compile(ast.Expression(changed[0].value), self.path, "eval", dont_inherit=True)
+
     def whole(self) -> tuple[Lines, ...]:
         return ((1, len(self.starts) - 1),)
+
+
+def _annotation(statement: ast.stmt) -> str | None:
+    return ast.dump(statement.annotation) if isinstance(statement, ast.AnnAssign) else None
 
 
 def _sharing_lines(body: Sequence[ast.stmt], lines: Lines) -> tuple[list[ast.stmt], Lines]:

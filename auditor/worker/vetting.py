@@ -54,6 +54,8 @@ def _vet(module: SourceModule, edit: Edit) -> Vetting:
     if any(old[name][1] - new[name][1] & new[name][2] or new[name][1] - old[name][1] for name in common):
         reach = unit[-1][0], unit[-1][1]  # A name moved between scopes, which changes lines far from the edit.
         return {"state": "ok", "reach": reach, "needs_import": True}
+    if constant := module.changed_constant(edit):
+        return {"state": "ok", "reach": reach, "constant": constant[0]}
     return {"state": "ok", "reach": reach}
 
 

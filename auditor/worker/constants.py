@@ -1,0 +1,145 @@
+"""Which tests read each module-level constant, so that its mutants need no fresh import.
+
+In the traced run the constant's key in its module is a string that notes every use. A lookup must compare keys, so
+it is seen however it is spelled: as a global, an attribute, `getattr`, or in a doctest's copy of the namespace.
+"""
+
+from __future__ import annotations
+
+import ast
+import builtins
+import dis
+import sys
+import warnings
+from collections import defaultdict
+from collections.abc import Callable
+from importlib.machinery import SourceFileLoader
+from types import CodeType, FrameType
+from typing import Any
+
+from .paths import absolute
+from .protocol import BEFORE_TESTS, Setup
+from .units import constant_name, read_source
+
+Constant = tuple[str, int]  # its file and line
+
+_HOOK = "__audit_bound__"
+_IMPORT_FROM = dis.opmap["IMPORT_FROM"]
+# Python and pytest act on these themselves.
+_SPECIAL = {"__doc__", "__name__", "__path__", "__package__", "__file__", "__test__", "__unittest", "__tracebackhide__"}
+_SPECIAL |= {"pytestmark", "pytest_plugins", "collect_ignore", "collect_ignore_glob"}
+_frame = sys._getframe
+
+
+class _Key(str):
+    __slots__ = ("_on_use",)
+    _on_use: Callable[[FrameType], None]
+
+    def __eq__(self, other: object) -> bool:
+        is_same = str.__eq__(self, other)
+        if is_same is True:
+            object.__getattribute__(self, "_on_use")(_frame(1))
+        return is_same
+
+    def __hash__(self) -> int:
+        object.__getattribute__(self, "_on_use")(_frame(1))
+        return str.__hash__(self)
+
+    def __getattribute__(self, name: str) -> Any:
+        object.__getattribute__(self, "_on_use")(_frame(1))
+        return getattr(str.__str__(self), name)
+
+
+class ConstantWatch:
+    def __init__(self, setup: Setup) -> None:
+        self.context = BEFORE_TESTS
+        self._files = {absolute(setup, path): path for path in setup["sources"]}
+        self._readers: dict[Constant, set[str]] = {}
+        self._homes: dict[Constant, list[tuple[str, str]]] = defaultdict(list)
+        self._being_imported: list[tuple[int, str, Constant, str]] = []
+        setattr(builtins, _HOOK, self._bound)
+        get_code = SourceFileLoader.get_code
+
+        def get_noting_code(loader: SourceFileLoader, name: str) -> CodeType | None:
+            code = get_code(loader, name)
+            return self._with_hooks(loader.path) if loader.path in self._files else code
+
+        SourceFileLoader.get_code = get_noting_code  # type: ignore[assignment, method-assign]
+
+    def findings(self) -> dict[str, dict[int, Any]]:
+        """By file and line: the tests that read the constant, and its homes, unless more than tests read it."""
+        for _, _, constant, context in self._being_imported:
+            self._readers[constant].add(context)
+        found: dict[str, dict[int, Any]] = defaultdict(dict)
+        for (path, line), readers in self._readers.items():
+            if all(map(str.isdigit, readers)):
+                found[path][line] = {"tests": sorted(map(int, readers)), "homes": self._homes[path, line]}
+        return found
+
+    def _with_hooks(self, path: str) -> CodeType:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")  # The real compilation has given them.
+            tree = ast.parse(read_source(path), path)
+            body = []
+            for statement in tree.body:
+                body.append(statement)
+                if (name := constant_name(statement)) and name not in _SPECIAL:
+                    body.append(_hook_call(statement, (self._files[path], statement.lineno), ((name, name),)))
+                elif isinstance(statement, ast.ImportFrom) and statement.module != "__future__":
+                    names = tuple((alias.name, alias.asname or alias.name) for alias in statement.names)
+                    body.append(_hook_call(statement, None, names))
+            tree.body = body
+            return compile(tree, path, "exec", dont_inherit=True)
+
+    def _bound(self, defined: Constant | None, names: tuple[tuple[str, str], ...]) -> None:
+        """A statement has just defined a constant, or imported names, some of which may be constants."""
+        namespace = _frame(1).f_globals
+        if defined:
+            self._readers.setdefault(defined, set())
+            self._watch(namespace, names[0][0], defined)
+            return
+        ours = [entry for entry in self._being_imported if entry[0] == id(namespace)]
+        for entry in ours:
+            for alias in (alias for name, alias in names if name == entry[1]):
+                self._watch(namespace, alias, entry[2])
+                if entry in self._being_imported:
+                    self._being_imported.remove(entry)
+
+    def _watch(self, namespace: dict[str, Any], name: str, constant: Constant) -> None:
+        readers = self._readers[constant]
+
+        def on_use(frame: FrameType) -> None:
+            if self.context in readers or _is_machinery(frame, name):
+                return
+            if frame.f_code.co_code[frame.f_lasti] == _IMPORT_FROM:
+                self._being_imported.append((id(frame.f_globals), name, constant, self.context))
+            else:
+                readers.add(self.context)
+
+        if self.context == BEFORE_TESTS:
+            home = str(namespace.get("__name__"))
+            if getattr(sys.modules.get(home), "__dict__", None) is not namespace:
+                readers.add(BEFORE_TESTS)  # Nobody could find this module again to put the mutant in.
+            self._homes[constant].append((home, name))
+        else:
+            readers.add(self.context)
+        key = _Key(name)
+        key._on_use = on_use
+        namespace[key] = namespace.pop(name)
+
+
+def _is_machinery(frame: FrameType, name: str) -> bool:
+    """pytest searches a module for fixtures, and `from` checks that a name is there; neither minds its value."""
+    package = frame.f_globals.get("__name__", "")
+    if frame.f_code.co_name == "_handle_fromlist":
+        return name != "__all__"
+    if package == "inspect" and frame.f_back:
+        return _is_machinery(frame.f_back, name)
+    return package in ("_pytest.compat", "_pytest.fixtures", "_pytest.python", __name__)
+
+
+def _hook_call(statement: ast.stmt, defined: Constant | None, names: tuple[tuple[str, str], ...]) -> ast.stmt:
+    call = ast.parse(f"{_HOOK}({defined!r}, {names!r})").body[0]
+    for part in ast.walk(call):
+        ast.copy_location(part, statement)
+    return call
