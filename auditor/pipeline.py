@@ -6,7 +6,7 @@ import contextlib
 import itertools
 import time
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -23,7 +23,9 @@ from auditor.evidence.outcomes import count_tests
 from auditor.evidence.stage import Evidence, PendingEvidence
 from auditor.observer import Observer
 from auditor.project.model import Project
-from auditor.result import Finding, Mutant, OperatorNote, Result, Setup, exact_score
+from auditor.result import Finding, Mutant, OperatorNote, Result, Scope, Setup, exact_score
+from auditor.results.verdict import with_verdict
+from auditor.scope.selection import select_mutants
 
 if TYPE_CHECKING:
     from auditor.catalog.model import Catalog
@@ -37,6 +39,7 @@ class Planting:
     candidates: list[Candidate]
     findings: list[Finding]
     operators: dict[str, OperatorNote]
+    scope: Scope = field(default_factory=Scope)
 
 
 def run_audit(project: Project, observer: Observer, claims: Path | None = None) -> Result:
@@ -79,11 +82,12 @@ def plant_and_vet(project: Project, catalog: Catalog) -> Planting:
     from auditor.planting.stage import plant
 
     planted = plant(project.sources, catalog, honour_pragmas=project.honours_pragmas)
-    vetted = vet(project, planted.mutants)
+    selected, scope = select_mutants(project, planted.mutants)
+    vetted = vet(project, selected)
     unparsable = {path: (None, message) for path, message in planted.unparsable.items()} | vetted.unparsable
     used = {mutant.operator for mutant in vetted.mutants}
     operators = {name: note for name, note in catalog.notes().items() if name in used}
-    return Planting(vetted.mutants, vetted.candidates, _unparsable_findings(project, unparsable), operators)
+    return Planting(vetted.mutants, vetted.candidates, _unparsable_findings(project, unparsable), operators, scope)
 
 
 def judge_all(bench: Bench, baseline: Baseline, candidates: Sequence[Candidate], observer: Observer) -> Judge:
@@ -106,15 +110,14 @@ def assemble(project: Project, evidence: Evidence, planting: Planting, began: fl
     coverage, files = measure(project.sources, trace["files"] if trace else {})
     findings = [*project.findings, *planting.findings, *evidence.findings]
     score = exact_score(planting.mutants)
-    required = None if command == "check" else project.fail_under
-    is_low = required is not None and (score is None or score < required)
     setup = setup_of(project)
-    setup.fail_under = required
+    if command == "check":
+        setup.fail_under = None
     _add_versions(setup, baseline)
-    return Result(
+    result = Result(
         tool_version=__version__,
         command=command,
-        verdict="fail" if is_low or any(finding.severity == "error" for finding in findings) else "pass",
+        verdict="pass",
         setup=setup,
         tests=count_tests(baseline),
         coverage=coverage,
@@ -127,7 +130,9 @@ def assemble(project: Project, evidence: Evidence, planting: Planting, began: fl
         files=files,
         cases=evidence.cases,
         import_graph=evidence.import_graph,
+        scope=planting.scope,
     )
+    return with_verdict(result)
 
 
 def _unparsable_findings(project: Project, unparsable: dict[str, tuple[int | None, str]]) -> list[Finding]:
