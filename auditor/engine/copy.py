@@ -10,6 +10,7 @@ import stat
 from collections.abc import Mapping
 from pathlib import Path
 
+from auditor.engine.changes import ChangeAlarm
 from auditor.project.model import Project
 
 Signature = tuple[int, ...]
@@ -29,19 +30,39 @@ class Copy:
         # Python trusts a .pyc while the source's size and whole second of change are the same.
         self._unused_times = itertools.count(1_000_000_000, 2)
         self._times: dict[str, int] = {}
+        self._written: list[str] = []
+        self._is_disturbed = False
+        self._alarm = ChangeAlarm()
         holder.mkdir()
+        self._alarm.watch(self._holder)
         for path in self._entries:
             self._create(path)
+        self._alarm.has_rung()
 
     def write(self, files: Mapping[str, bytes]) -> None:
         """Change or add files until the next `restore`."""
+        self._is_disturbed |= self._alarm.has_rung() or not all(path in self._contents for path in files)
+        self._written += files
         for path, data in files.items():
             target = self._place(path)
             if path not in self._entries:
                 os.makedirs(os.path.dirname(target), exist_ok=True)
             self._write(target, data, next(self._unused_times))
+        self._alarm.has_rung()
 
     def restore(self) -> None:
+        if self._alarm.has_rung() or self._is_disturbed:
+            self._rebuild()
+        else:
+            for path in self._written:
+                self._create(path)
+        self._written, self._is_disturbed = [], False
+        self._alarm.has_rung()
+
+    def close(self) -> None:
+        self._alarm.close()
+
+    def _rebuild(self) -> None:
         intact: set[str] = set()
         self._sweep(self._holder, intact)
         if len(intact) < len(self._signatures):
@@ -76,6 +97,7 @@ class Copy:
             shutil.copy2(origin, target)
         else:
             os.mkdir(target)
+            self._alarm.watch(target)
         self._signatures[target] = _signature(os.lstat(target))
 
     def _write(self, target: str, data: bytes, changed: int) -> None:

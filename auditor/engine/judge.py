@@ -51,6 +51,7 @@ class Judge:
             mutant.status, mutant.reason = "error", trouble
         elif reach or not self._map.files:
             mutant.status, mutant.diagnosis = "survived", "unknown"
+            self._history.add_survivor(mutant)
         else:
             mutant.status, mutant.diagnosis = "no-coverage", "not-reached"
 
@@ -85,14 +86,16 @@ class Judge:
             return bool(failed) and runner.passes_unchanged(lane, Attempt(attempt.route, lean=True))
         if failed and failed.get("in_teardown") and self._map.shares_a_fixture(killer):
             return False  # Its teardown may check what the other users of the fixture would have done.
-        proof = self._planner.proof(attempt.route, killer)
-        ran = attempt.tests[: run.last_started + 1]
-        if not runner.passes_unchanged(lane, proof):
+        if attempt.route == "cold":
+            return runner.passes_unchanged(lane, attempt)  # These keep the suite's order and their prerequisites.
+        proof = self._planner.proof(attempt.proven_on or attempt.route, killer)
+        if not runner.is_open(lane, proof) or not runner.passes_unchanged(lane, proof):
             return False
-        if ran == proof.tests or (not failed and self._map.are_independent(tests_of(ran))):
-            return True  # Hangs are too dear to repeat without cause.
-        again = runner.run(lane, proof, candidate)
-        return runner.ending(again) in ("failed", "hung")
+        ran = attempt.tests[: run.last_started + 1]
+        is_same = ran == proof.tests or (not failed and self._map.are_independent(tests_of(ran)))
+        if is_same and proof.route == attempt.route:
+            return True
+        return runner.ending(runner.run(lane, proof, candidate)) == runner.ending(run)
 
     def _record_detection(self, mutant: Mutant, attempt: Attempt, run: Run, ending: Ending) -> None:
         mutant.status = "timeout" if ending == "hung" else "killed"

@@ -120,6 +120,8 @@ class Lane:
     def release(self) -> None:
         """Once no thread uses the lane."""
         self._end_workers()
+        if self._copy:
+            self._copy.close()
         self._events.close()
         self._output.close()
 

@@ -15,6 +15,7 @@ from auditor.result import Mutant
 _WORTH_A_GUESS = 0.004
 _SLOW_TEST = 0.01
 _GUESSES = 6
+_GUESSED_GROUPS = 3
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,7 @@ class Attempt:
     lean: bool = False
     is_conclusive: bool = True  # if it passes, so would a fresh pytest
     keep_going: bool = False
+    proven_on: Route | None = None  # it only suggests a killer, which must then fail on this route
 
 
 PLAIN = Attempt("plain")
@@ -36,8 +38,17 @@ class KillHistory:
 
     def __init__(self) -> None:
         self._killers: dict[tuple[object, ...], dict[int, None]] = defaultdict(dict)
+        self._after_survivor: set[tuple[str, str]] = set()
+
+    def add_survivor(self, mutant: Mutant) -> None:
+        self._after_survivor.add((mutant.file, mutant.function))
+
+    def is_promising(self, mutant: Mutant) -> bool:
+        """Survivors come in runs too."""
+        return (mutant.file, mutant.function) not in self._after_survivor
 
     def add(self, mutant: Mutant, index: int) -> None:
+        self._after_survivor.discard((mutant.file, mutant.function))
         for scope in _scopes(mutant):
             killers = self._killers[scope]
             killers.pop(index, None)
@@ -66,9 +77,7 @@ class Planner:
             readers = replace(reach, tests=reach.tests | constant[0])
             yield from self._in_imported_code(candidate.mutant, readers, users | readers.tests)
         elif is_imported_anew or reach.at_import:
-            guesses = self._history.likely_killers(candidate.mutant, reach.tests or known.everything)
-            if guesses:
-                yield Attempt("cold", self._guessing(guesses), lean=True, is_conclusive=False)
+            yield from self._at_import(candidate.mutant, reach)
         elif reach or users:
             yield from self._in_imported_code(candidate.mutant, reach, users)
         else:
@@ -79,6 +88,17 @@ class Planner:
         """The shortest run in which a test meets what it would meet in the suite."""
         tests = tuple(indexes_of(self._map.with_prerequisites(1 << killer)))
         return Attempt(route, tests, lean=True, is_conclusive=False)
+
+    def _at_import(self, mutant: Mutant, reach: Reach) -> Iterator[Attempt]:
+        """Collection is dear, so look for one killer in a cheaper way first."""
+        known = self._map
+        if quick := reach.tests & ~self._slow:
+            ranked = self._ranked(self._history.likely_killers(mutant, quick), quick)
+            yield Attempt("warm", ranked, lean=True, is_conclusive=False, proven_on="cold")
+        if self._history.is_promising(mutant):
+            groups = dict.fromkeys(map(known.group_of, self._history.likely_killers(mutant, known.everything)))
+            if tests := known.with_prerequisites(sum(list(groups)[:_GUESSED_GROUPS])):
+                yield Attempt("cold", tuple(indexes_of(tests)), lean=True, is_conclusive=False)
 
     def _in_imported_code(self, mutant: Mutant, reach: Reach, users: Tests) -> Iterator[Attempt]:
         known = self._map

@@ -74,7 +74,10 @@ class ReachMap:
         self._readers: dict[str, Tests] = defaultdict(int)
         self._fixture_users: dict[int, Tests] = defaultdict(int)
         self._groups: dict[str, Tests] = defaultdict(int)
-        self._baseline = baseline
+        self._changing_groups: set[Tests] = set()
+        self._group_names = [case.place[0] for case in baseline.cases]
+        for index in baseline.kept:
+            self._groups[self._group_names[index]] |= 1 << index
         if self.is_complete:
             self._read_tests(baseline, traced_cases, trace["measured_children"] if trace else {})
         self._prerequisites = self._writers
@@ -104,10 +107,11 @@ class ReachMap:
 
     def add_changing_groups(self, groups: Iterable[str]) -> None:
         """Such a group's cases cannot be told apart, so they are chosen together."""
-        wanted = set(groups)
-        for index, case in enumerate(self._baseline.cases):
-            if case.place[0] in wanted:
-                self._groups[case.place[0]] |= 1 << index & self.everything
+        self._changing_groups = self._changing_groups | {self._groups[name] for name in groups}
+
+    def group_of(self, index: int) -> Tests:
+        """All the cases of the same test function."""
+        return self._groups[self._group_names[index]]
 
     def of(self, path: str, lines: Lines) -> Reach:
         file = self.files.get(path, {})
@@ -156,7 +160,7 @@ class ReachMap:
             for users in self._fixture_users.values():
                 if users & tests:
                     tests |= users & -users  # The first user sets the fixture up.
-            for group in self._groups.values():
+            for group in self._changing_groups:
                 if group & tests:
                     tests |= group
         return tests & self.everything

@@ -129,10 +129,12 @@ class ConstantWatch:
 
 
 def _is_machinery(frame: FrameType, name: str) -> bool:
-    """pytest searches a module for fixtures, and `from` checks that a name is there; neither minds its value."""
+    """pytest searches a module for fixtures, and `from` checks that a name is there; neither minds the value."""
     package = frame.f_globals.get("__name__", "")
     if frame.f_code.co_name == "_handle_fromlist":
         return name != "__all__"
+    if package == "inspect" and getattr(frame.f_locals.get("predicate"), "__module__", None) == "inspect":
+        return True  # `getmembers` looks for functions, classes or modules, and no literal is one.
     if package == "inspect" and frame.f_back:
         return _is_machinery(frame.f_back, name)
     return package in ("_pytest.compat", "_pytest.fixtures", "_pytest.python", __name__)

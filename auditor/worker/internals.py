@@ -129,3 +129,33 @@ def crash_message(report: pytest.TestReport | pytest.CollectReport) -> str:
 
 def is_subtest(report: pytest.TestReport) -> bool:
     return type(report).__name__.lower() == "subtestreport"
+
+
+def compile_tests_with(compiler: Callable[[str], CodeType | None]) -> None:
+    """Where `compiler` gives code for a path, pytest runs that in place of its own rewriting, and caches nothing."""
+    execute = AssertionRewritingHook.exec_module
+
+    def exec_module(hook: AssertionRewritingHook, module: Any) -> None:
+        code = compiler(module.__spec__.origin)
+        if code is None:
+            execute(hook, module)
+        else:
+            hook._rewritten_names[module.__name__] = Path(module.__spec__.origin)
+            exec(code, module.__dict__)
+
+    AssertionRewritingHook.exec_module = exec_module  # type: ignore[assignment, method-assign]
+
+
+def rewinder(item: Any) -> Callable[[], None]:
+    """Call this before a test first runs, and what it returns before each later run."""
+    doctest_names = dict(item.dtest.globs) if isinstance(item, pytest.DoctestItem) else None
+
+    def rewind() -> None:
+        item._report_sections.clear()
+        if doctest_names is not None:
+            item.dtest.globs = dict(doctest_names)
+        elif inspect.ismethod(getattr(item, "_obj", None)):  # A method gets a new instance.
+            item.__dict__.pop("_instance", None)
+            item._obj = None
+
+    return rewind

@@ -14,6 +14,7 @@ from typing import Literal
 import pytest
 
 from . import internals, plugins
+from .identity import group_of
 
 Outcome = Literal["passed", "failed", "unsure"]
 
@@ -31,6 +32,7 @@ class LeanRunner:
         self._config = config
         self._bystanders = plugins.bystanders(config)
         self._accepted: dict[int, bool] = {}
+        self._plain_groups: dict[str, bool] = {}
         self._hookless_files: dict[object, bool] = {}
         self._filters = internals.warning_filters(config)
         self._warnings_can_fail = any(entry[0] == "error" for entry in self._filters)
@@ -42,10 +44,15 @@ class LeanRunner:
                 type(item).__module__.startswith("_pytest.")
                 and self._is_hookless(item)
                 and not any(mark.name in plugins.MARKS_WITH_HOOKS for mark in item.iter_markers())
-                and not internals.uses_hooked_fixture(item)
-                and not internals.is_coroutine(item)
+                and self._needs_no_hook(item)
             )
         return self._accepted[id(item)]
+
+    def _needs_no_hook(self, item: pytest.Item) -> bool:
+        """The same for every case of a function."""
+        if (group := group_of(item)) not in self._plain_groups:
+            self._plain_groups[group] = not internals.uses_hooked_fixture(item) and not internals.is_coroutine(item)
+        return self._plain_groups[group]
 
     def run(self, item: pytest.Item, following: pytest.Item | None, on_failure: Callable[[], bool]) -> Outcome:
         """`on_failure` says whether the run ends here. It comes before teardown, which it may skip by not returning."""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import functools
+import gc
 import importlib
 import os
 import re
@@ -11,7 +12,7 @@ import sys
 import threading
 import traceback
 import warnings
-from collections.abc import Generator
+from collections.abc import Generator, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -31,6 +32,7 @@ from .watching import StateWatch
 if not 8 <= pytest.version_tuple[0] <= 9:  # type: ignore[operator]
     raise ImportError(f"pytest {pytest.__version__} is installed")
 
+_RARELY = 200_003
 _exit = os._exit  # Held here because tests patch it.
 # Importing these does something that a person would notice.
 _NEVER_PRELOAD = {"antigravity", "this", "idlelib", "turtledemo", "test", "readline", "rlcompleter"}
@@ -154,7 +156,8 @@ class Driver:
             session.config.pluginmanager.register(Narrowing(wanted))
         if self.job.get("report"):
             session.config.option.continue_on_collection_errors = True
-        return (yield)
+        with _fewer_collections():
+            return (yield)
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_make_collect_report(self, collector: pytest.Collector) -> pytest.CollectReport | None:
@@ -274,6 +277,18 @@ class Driver:
                 return
             if ours in Path(file).parents:
                 self._events.leave("fault", message="".join(traceback.format_exception(error)))
+
+
+@contextlib.contextmanager
+def _fewer_collections() -> Iterator[None]:
+    """Importing and collecting make many objects and little garbage."""
+    usual = gc.get_threshold()
+    gc.set_threshold(_RARELY, *usual[1:])
+    try:
+        yield
+    finally:
+        if gc.get_threshold()[0] == _RARELY:
+            gc.set_threshold(*usual)
 
 
 def _preload(wanted: dict[str, Any]) -> None:
