@@ -1,0 +1,90 @@
+"""`audit task`: the packets that grading needs."""
+
+from __future__ import annotations
+
+import sys
+from pathlib import Path
+from typing import get_args
+
+import click
+
+from auditor.cli.grading_options import grading_python_option, no_sandbox_option
+from auditor.cli.streams import emit
+from auditor.packets.format import Difficulty, Kind
+from auditor.reporting.terminal.page import Screen
+
+
+@click.group(no_args_is_help=False)
+def task() -> None:
+    """List, hand out, make and verify task packets."""
+
+
+@task.command("list")
+@click.option("--kind", type=click.Choice(get_args(Kind)), help="Only tasks of this kind.")
+@click.option("--topic", metavar="WORD", help="Only tasks whose topic has this word.")
+@click.option("--difficulty", type=click.Choice(get_args(Difficulty)), help="Only tasks of this difficulty.")
+def list_tasks(kind: str | None, topic: str | None, difficulty: str | None) -> None:
+    """List the tasks that ship with audit: name, kind, topic, difficulty and title."""
+    from auditor.packets.display import listing
+    from auditor.packets.load import read_task_file
+    from auditor.packets.shelf import shipped_folders
+
+    chosen = [
+        each
+        for each in map(read_task_file, shipped_folders().values())
+        if kind in (None, each.kind)
+        and difficulty in (None, each.difficulty)
+        and (topic or "").lower() in each.topic.lower()
+    ]
+    emit(sys.stdout, listing(chosen))
+
+
+@task.command()
+@click.argument("name")
+def show(name: str) -> None:
+    """Show a task's brief, behaviours, named bugs and rubric. This is for staff."""
+    from auditor.packets.display import details
+    from auditor.packets.shelf import find_packet
+
+    emit(sys.stdout, details(find_packet(name), Screen.of(sys.stdout)))
+
+
+@task.command()
+@click.argument("name")
+@click.argument("folder", metavar="DIR", type=Path)
+def start(name: str, folder: Path) -> None:
+    """Write a task's brief and starter to DIR, to be handed to a candidate."""
+    from auditor.packets.handout import hand_out
+    from auditor.packets.shelf import find_packet
+
+    hand_out(find_packet(name), folder)
+    emit(sys.stdout, f"{folder} is ready to hand out. To grade it: audit grade {folder} --task {name}\n")
+
+
+@task.command()
+@click.argument("folder", metavar="DIR", type=Path)
+def new(folder: Path) -> None:
+    """Make a small packet in DIR that already verifies, to be edited into your own."""
+    from auditor.packets.handout import scaffold
+
+    scaffold(folder)
+    emit(sys.stdout, f"{folder} holds a new packet. Edit it, and check it with: audit task verify {folder.resolve()}\n")
+
+
+@task.command()
+@click.argument("names", metavar="[NAME_OR_DIR]...", nargs=-1)
+@grading_python_option
+@no_sandbox_option
+def verify(names: tuple[str, ...], python: str | None, sandbox: bool) -> int:
+    """Prove that packets grade as they say. Without a name, all that ship with audit."""
+    from auditor.grading.prepared import prepare
+    from auditor.grading.verification import verify_packet
+    from auditor.packets.display import verification
+    from auditor.packets.shelf import find_packet, shipped_folders
+
+    is_sound = True
+    for packet in [find_packet(name) for name in names or shipped_folders()]:
+        proofs = verify_packet(prepare(packet, python=python, sandbox=sandbox))
+        emit(sys.stdout, verification(packet.name, proofs, Screen.of(sys.stdout)))
+        is_sound &= all(proof.holds for proof in proofs)
+    return 0 if is_sound else 1

@@ -1,0 +1,1 @@
+"""Task packets: their format, and finding, loading and handing them out."""
