@@ -9,7 +9,10 @@ COMMANDS = {
     "show": ("auditor.cli.show", "Show one mutant of the last audit in full."),
     "report": ("auditor.cli.report", "Render a stored result again, merge shards, or compare two results."),
     "catalog": ("auditor.cli.catalog", "List the kinds of bug that are planted, or explain one."),
+    "completion": ("auditor.cli.completion", "Print the script that completes commands in bash, zsh or fish."),
 }
+
+COMPLETION_VARIABLE = "_AUDIT_COMPLETE"  # set by the completion scripts when they ask for words
 
 _OVERVIEW = """\
 Usage: audit COMMAND [ARGS]...

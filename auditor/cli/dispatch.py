@@ -28,7 +28,7 @@ def dispatch(name: str, args: list[str]) -> int:
 
 
 def _invoke(name: str, args: list[str]) -> int:
-    command = _load(name)
+    command = load_command(name)
     try:
         with command.make_context(f"audit {name}", args, help_option_names=["-h", "--help"]) as context:
             return int(command.invoke(context) or 0)
@@ -38,7 +38,7 @@ def _invoke(name: str, args: list[str]) -> int:
         raise InputError(error.format_message(), f"See `audit {name} --help`.") from None
 
 
-def _load(name: str) -> click.Command:
+def load_command(name: str) -> click.Command:
     if name not in COMMANDS:
         import difflib
 

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import os
 import sys
 
 from auditor import __version__
-from auditor.cli.commands import overview
+from auditor.cli.commands import COMPLETION_VARIABLE, overview
 from auditor.cli.streams import emit, prepare_streams
 
 INTERRUPTED = 130
@@ -16,6 +17,10 @@ def main(argv: list[str] | None = None) -> int:
     args = sys.argv[1:] if argv is None else argv
     prepare_streams()
     try:
+        if not args and (instruction := os.environ.get(COMPLETION_VARIABLE)):
+            from auditor.cli.completion import answer
+
+            return answer(instruction)
         if not args:
             emit(sys.stderr, overview())
             return 2

@@ -9,12 +9,29 @@ from functools import cached_property
 from auditor.project.source import LINE_END
 from auditor.result import Mutant, Result
 
+MAX_SIDE_LINES = 12
+
 
 @dataclass(frozen=True)
 class Diff:
     line: int  # of the first removed line, or of the line before which the added ones go
     removed: list[str]
     added: list[str]
+
+    def signed_lines(self) -> list[tuple[str, str]]:
+        """Without the indentation that they all share, and with a long side cut short."""
+        removed, added = ([line.expandtabs(4) for line in side] for side in (self.removed, self.added))
+        margin = min((len(line) - len(line.lstrip(" ")) for line in removed + added if line.strip(" ")), default=0)
+        lines = []
+        for sign, side in (("-", removed), ("+", added)):
+            shown = side if len(side) <= MAX_SIDE_LINES + 1 else side[:MAX_SIDE_LINES]
+            lines += [(sign, line[margin:]) for line in shown]
+            if len(shown) < len(side):
+                lines.append((sign, f"... {len(side) - len(shown):,} more lines"))
+        return lines
+
+    def text(self) -> str:
+        return "\n".join(f"{sign} {line}" for sign, line in self.signed_lines())
 
 
 class Sources:

@@ -8,13 +8,14 @@ from typing import TypeVar
 
 from auditor.result import DETECTED, UNDETECTED, Mutant
 
+Item = TypeVar("Item")
 Key = TypeVar("Key", bound=Hashable)
 
 
-def grouped(mutants: Iterable[Mutant], key: Callable[[Mutant], Key]) -> dict[Key, list[Mutant]]:
+def grouped(items: Iterable[Item], key: Callable[[Item], Key]) -> dict[Key, list[Item]]:
     groups = defaultdict(list)
-    for mutant in mutants:
-        groups[key(mutant)].append(mutant)
+    for item in items:
+        groups[key(item)].append(item)
     return dict(groups)
 
 

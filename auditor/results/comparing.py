@@ -24,14 +24,14 @@ def compare(result: Result, baseline: Result, *, fail_on_new: bool = False) -> C
 
 
 def _without(findings: Sequence[Finding], others: Sequence[Finding]) -> Iterator[Finding]:
-    unmatched = Counter(map(_identity, others))
+    unmatched = Counter(map(identity_of, others))
     for finding in findings:
-        unmatched[_identity(finding)] -= 1
-        if unmatched[_identity(finding)] < 0:
+        unmatched[identity_of(finding)] -= 1
+        if unmatched[identity_of(finding)] < 0:
             yield finding
 
 
-def _identity(finding: Finding) -> tuple[str | None, ...]:
+def identity_of(finding: Finding) -> tuple[str | None, ...]:
     """Lines and counts move with every edit. A message tells apart only what no test does."""
     words = "" if finding.test else "".join(char for char in finding.message if not char.isdigit())
     return finding.code, finding.file, finding.test, words

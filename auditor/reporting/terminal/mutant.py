@@ -4,26 +4,18 @@ from __future__ import annotations
 
 from auditor.reporting.diff import Sources
 from auditor.reporting.terminal.page import Page, Screen, Tone
-from auditor.reporting.terminal.survivors import place_name
 from auditor.reporting.text import one_line, plural
+from auditor.reporting.wording import DIAGNOSES, STATUS_MEANINGS, place_name
 from auditor.result import Mutant, Result
 
 CONTEXT_LINES = 3
 
-_STATUSES: dict[str, tuple[str, Tone]] = {
-    "killed": ("a test failed, so the suite catches this bug", "good"),
-    "timeout": ("the tests did not finish, which counts as catching this bug", "good"),
-    "survived": ("the tests still passed, so this bug would go unnoticed", "bad"),
-    "no-coverage": ("no test runs this code, so this bug would go unnoticed", "bad"),
-    "equivalent": ("this change cannot matter, and is left out of the score", "plain"),
-    "ignored": ("this change was not tried, and is left out of the score", "plain"),
-    "error": ("we could not judge it; that is our fault, and it is left out of the score", "warning"),
-}
-_DIAGNOSES = {
-    "not-reached": "no test gets here. Add one that does.",
-    "missing-input": "on the tests' inputs, both versions compute the same. Add an input on which they differ.",
-    "missing-assertion": "a test makes the two versions differ, but checks nothing that shows it. Add an assertion.",
-    "unknown": "either an input or an assertion is missing, or the change makes no difference.",
+_TONES: dict[str, Tone] = {
+    "killed": "good",
+    "timeout": "good",
+    "survived": "bad",
+    "no-coverage": "bad",
+    "error": "warning",
 }
 
 
@@ -35,7 +27,7 @@ def render_mutant(result: Result, mutant: Mutant, screen: Screen) -> str:
             page.paragraph(text, lead=(f"{label:<11}", "faint"), tone=tone)
 
     note = result.operators.get(mutant.operator)
-    meaning, tone = _STATUSES[mutant.status]
+    meaning, tone = STATUS_MEANINGS[mutant.status], _TONES.get(mutant.status, "plain")
     page.heading(f"Mutant {mutant.id}")
     row("Project", one_line(result.setup.root))
     row("Where", one_line(f"{mutant.file}:{mutant.line}:{mutant.column}, {place_name(mutant.function)}"))
@@ -49,7 +41,7 @@ def render_mutant(result: Result, mutant: Mutant, screen: Screen) -> str:
     row("Reason", mutant.reason)
     row("Run by", plural(mutant.covered_by, "test") if mutant.covered_by else None)
     row("Killed by", "\n".join(map(one_line, mutant.killed_by)))
-    row("Diagnosis", mutant.diagnosis and f"{mutant.diagnosis}: {_DIAGNOSES[mutant.diagnosis]}")
+    row("Diagnosis", mutant.diagnosis and f"{mutant.diagnosis}: {DIAGNOSES[mutant.diagnosis]}")
     row("Lesson", note.lesson if note else None)
     if mutant.witness:
         row("Differs on", mutant.witness.call)

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from auditor.reporting.tally import count_statuses, grouped, judged, with_status
 from auditor.reporting.terminal.page import Page, Span, Tone, cells
 from auditor.reporting.text import one_line, percent
+from auditor.reporting.wording import FAIR_SCORE, GOOD_SCORE
 from auditor.result import UNDETECTED, Coverage, Mutant, Result, exact_score
 
 MAX_FILES = 15
@@ -44,7 +45,7 @@ def write_scores(page: Page, result: Result) -> None:
 def score_tone(score: float | None) -> Tone:
     if score is None:
         return "plain"
-    return "good" if score >= 80 else "warning" if score >= 60 else "bad"
+    return "good" if score >= GOOD_SCORE else "warning" if score >= FAIR_SCORE else "bad"
 
 
 def _write_table(page: Page, title: str, last_titles: str, rows: Sequence[Row], width: int) -> None:

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from auditor.reporting.tally import by_function, count_statuses, judged, with_status
+from auditor.reporting.terminal.comparison import write_comparison
 from auditor.reporting.terminal.findings import write_findings
 from auditor.reporting.terminal.page import Page, Screen, Tone
 from auditor.reporting.terminal.scores import score_tone, write_scores
-from auditor.reporting.terminal.survivors import place_name, write_survivors, write_unreached
+from auditor.reporting.terminal.survivors import write_survivors, write_unreached
 from auditor.reporting.terminal.unscored import write_unscored
 from auditor.reporting.text import percent, plural
+from auditor.reporting.wording import place_name, scope_note, verdict_reason
 from auditor.result import Result
 
 
@@ -20,6 +22,7 @@ def render_summary(result: Result, screen: Screen, *, complete: bool = False, sh
     write_survivors(page, result)
     write_unreached(page, result)
     write_unscored(page, result)
+    write_comparison(page, result)
     _write_totals(page, result)
     _write_next_steps(page, result, show)
     return page.text()
@@ -49,27 +52,16 @@ def _write_totals(page: Page, result: Result) -> None:
         caught = f"{counts['killed'] + counts['timeout']:,} of {plural(len(judged(result.mutants)), 'planted bug')}"
         row("Score", f"{percent(result.score)}: the tests caught {caught}", score_tone(result.score))
     row("Time", f"{result.seconds:.1f} s")
-    for notice in result.notices:
+    for notice in filter(None, [scope_note(result), *result.notices]):
         row("Note", notice)
     if verdict := _verdict(result):
         row("Verdict", verdict, "good" if result.verdict == "pass" else "bad")
 
 
 def _verdict(result: Result) -> str:
-    required = result.setup.fail_under
-    if result.verdict == "error":
-        return f"not audited: {result.error.cause}" if result.error else "not audited"
-    if result.verdict == "pass":
-        # Without a threshold, "pass" beside a poor score would read as praise.
-        return "" if required is None else f"pass: the score meets the required {required:g}%"
-    causes = []
-    if errors := sorted({finding.code for finding in result.findings if finding.severity == "error"}):
-        causes.append(f"the findings include errors ({', '.join(errors)})")
-    if required is not None and result.score is None:
-        causes.append(f"there is no score to meet the required {required:g}%")
-    elif required is not None and result.score is not None and (result.score < required or not errors):
-        causes.append(f"the score is below the required {required:g}%")
-    return f"fail: {'; '.join(causes)}" if causes else "fail"
+    """Empty for a pass with nothing demanded, since "pass" beside a poor score would read as praise."""
+    word, reason = "not audited" if result.verdict == "error" else result.verdict, verdict_reason(result)
+    return f"{word}: {reason}" if reason else "" if word == "pass" else word
 
 
 def _write_next_steps(page: Page, result: Result, show: str | None) -> None:

@@ -9,6 +9,7 @@ from auditor.reporting.diff import Diff, Sources, shared_length
 from auditor.reporting.tally import by_function, with_status
 from auditor.reporting.terminal.page import Page, Tone
 from auditor.reporting.text import one_line, plural
+from auditor.reporting.wording import place_name
 from auditor.result import Result
 
 MAX_SURVIVORS = 25
@@ -43,7 +44,7 @@ def write_survivors(page: Page, result: Result) -> None:
             page.line(
                 "  ", (mutant.id, "name"), f"  line {diff.line}  ", (f"{mutant.family}: {mutant.operator}", "faint")
             )
-            _write_diff(page, diff)
+            write_diff(page, diff)
         page.more(len(group) - len(shown), "here")
     page.gap()
     page.more(unmentioned, "in other functions", indent=0)
@@ -69,11 +70,7 @@ def write_unreached(page: Page, result: Result) -> None:
     page.more(sum(len(group) for place, group in groups.items() if place not in shown), "in other functions", indent=0)
 
 
-def place_name(function: str) -> str:
-    return "module level" if function in ("", "<module>") else function
-
-
-def _write_diff(page: Page, diff: Diff) -> None:
+def write_diff(page: Page, diff: Diff) -> None:
     removed, added = ([one_line(line.expandtabs(4)) for line in side] for side in (diff.removed, diff.added))
     margin = min((len(line) - len(line.lstrip()) for line in removed + added if line.strip()), default=0)
     room = page.screen.width - len("    - ")

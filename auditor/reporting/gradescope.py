@@ -1,0 +1,83 @@
+"""The results.json of a Gradescope autograder. Students read it, so a staff view's evidence is marked hidden."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterator
+from typing import Any
+
+from auditor.reporting.advice import Step, next_steps
+from auditor.reporting.gaps import gaps_of
+from auditor.reporting.text import one_line, printable
+from auditor.reporting.wording import (
+    finding_text,
+    headline,
+    place_of,
+    sentence,
+    verdict_label,
+    verdict_reason,
+    worst_first,
+)
+from auditor.result import Grade, Result
+
+MAX_FINDINGS = 30
+MAX_OUTPUT = 10_000
+
+Entry = dict[str, Any]
+
+
+def render(result: Result) -> bytes:
+    report = {
+        "score": result.grade.points if result.grade else result.score or 0,
+        "output": printable(_summary(result)),
+        "output_format": "text",
+        "test_output_format": "text",
+        "test_name_format": "text",
+        "visibility": "visible",
+        "stdout_visibility": "hidden",
+        "extra_data": {"verdict": result.verdict, "tool_version": result.tool_version},
+        "tests": [] if result.verdict == "error" else list(_entries(result)),
+    }
+    return json.dumps(report, indent=2).encode() + b"\n"
+
+
+def _summary(result: Result) -> str:
+    reason = verdict_reason(result)
+    if result.verdict == "error":
+        remedy = result.error.remedy if result.error else ""
+        return f"NOT GRADED. The 0 shown is not a mark: tell the course staff.\n{reason}\n{remedy}".strip()
+    return f"{verdict_label(result)}. {headline(result)}. {sentence(reason) if reason else ''}".strip()
+
+
+def _entries(result: Result) -> Iterator[Entry]:
+    is_for_staff = result.grade is not None and result.grade.view == "staff"
+    if result.grade:
+        yield from _rubric(result.grade)
+    elif result.score is not None:
+        scores = {"score": result.score, "max_score": 100}
+        yield _entry("Mutation score", headline(result), passed=result.verdict == "pass") | scores
+    for finding in worst_first(result.findings)[:MAX_FINDINGS]:
+        name = f"{finding.severity.capitalize()}: {finding.code} {place_of(finding)}".strip()
+        passed = False if finding.severity == "error" else None
+        yield _entry(name, finding_text(finding), passed=passed, hidden=is_for_staff)
+    if steps := next_steps(result, gaps_of(result)):
+        yield _entry("What to do next", "\n\n".join(map(_step_text, steps)), hidden=is_for_staff)
+
+
+def _rubric(grade: Grade) -> Iterator[Entry]:
+    details = {row.id: f"{row.evidence}\n{'' if row.passed else row.remedy}".strip() for row in grade.rows}
+    for row in grade.rows:
+        name, output = row.title + " (mandatory)" * row.mandatory, details[row.id] if grade.view == "candidate" else ""
+        yield _entry(name, output, passed=row.passed) | {"score": row.points, "max_score": row.max_points}
+    if grade.view == "staff":
+        yield _entry("Evidence", "\n\n".join(f"{row.title}\n{details[row.id]}" for row in grade.rows), hidden=True)
+
+
+def _step_text(step: Step) -> str:
+    return "\n".join(filter(None, (step.title, step.place, step.lesson, step.call and f"Try: {step.call}")))
+
+
+def _entry(name: str, output: str, *, passed: bool | None = None, hidden: bool = False) -> Entry:
+    status = {} if passed is None else {"status": "passed" if passed else "failed"}
+    visibility = "hidden" if hidden else "visible"
+    return {"name": one_line(name), "output": printable(output)[:MAX_OUTPUT], "visibility": visibility} | status

@@ -1,0 +1,1 @@
+"""The HTML report. Its templates, styles and script are in `reports/html`."""

@@ -1,0 +1,62 @@
+"""One self-contained page. The overview is plain HTML; the script builds the long lists from data, on demand."""
+
+from __future__ import annotations
+
+import base64
+import hashlib
+import json
+from collections.abc import Sequence
+from pathlib import PureWindowsPath
+
+from markupsafe import Markup
+
+from auditor.reporting.gaps import gaps_of, shows_places
+from auditor.reporting.html.data import STATUS_LABELS, page_data
+from auditor.reporting.html.graph import draw_graph
+from auditor.reporting.overview import overview
+from auditor.reporting.templating import environment, split_code
+from auditor.reporting.text import printable
+from auditor.resources import data_folder
+from auditor.result import Result
+
+STYLES = ("theme.css", "overview.css", "explorer.css", "print.css")
+SCRIPTS = ("dom.js", "mutant.js", "list.js", "source.js", "page.js")
+
+
+def render(result: Result) -> bytes:
+    gaps = gaps_of(result)
+    jinja = environment("html", finalize=_visible, autoescape=True)
+    jinja.filters["prose"] = _prose
+    script = f'"use strict";\n{_assets(SCRIPTS)}'
+    page = jinja.get_template("page.html.jinja").render(
+        overview(result, gaps),
+        # A Windows path object splits at either kind of slash, and the result may come from any system.
+        project=(result.grade.title or result.grade.task) if result.grade else PureWindowsPath(result.setup.root).name,
+        gaps=gaps,
+        lists_mutants=shows_places(result) and bool(result.mutants),
+        labels=STATUS_LABELS,
+        graph=draw_graph(result.import_graph),
+        styles=Markup(_assets(STYLES)),
+        script=Markup(script),
+        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+        data=_embedded(page_data(result, gaps)),
+    )
+    return page.encode()
+
+
+def _assets(names: Sequence[str]) -> str:
+    return "\n".join((data_folder("reports") / "html" / name).read_text(encoding="utf-8") for name in names)
+
+
+def _visible(value: object) -> object:
+    return printable(value) if isinstance(value, str) and not isinstance(value, Markup) else value
+
+
+def _prose(text: str) -> Markup:
+    pieces = split_code(printable(text))
+    return Markup().join(Markup("<code>{}</code>").format(piece) if is_code else piece for is_code, piece in pieces)
+
+
+def _embedded(data: object) -> Markup:
+    """Without a `<`, nothing in the data can end its script element or open a comment."""
+    return Markup(json.dumps(data, separators=(",", ":")).replace("<", "\\u003c"))

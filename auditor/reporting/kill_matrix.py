@@ -1,0 +1,59 @@
+"""Which test catches what, from a result that lists every killer."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from auditor.reporting.gaps import shows_places
+from auditor.reporting.tally import grouped
+from auditor.reporting.wording import place_name
+from auditor.result import Mutant, Result
+
+MAX_COLUMNS = 40
+
+
+@dataclass(frozen=True)
+class Row:
+    test: str
+    kills: int
+    alone: int  # mutants that no other test kills
+    cells: Counter[int]  # kills by column
+
+
+@dataclass(frozen=True)
+class KillMatrix:
+    unit: str  # what a column stands for
+    columns: list[str]
+    rows: list[Row]  # of the tests that kill something, the most needed first
+    idle: list[str]  # passing tests that kill nothing
+
+
+def kill_matrix(result: Result) -> KillMatrix | None:
+    if not result.matrix or not shows_places(result):
+        return None
+    unit, columns = _columns([mutant for mutant in result.mutants if mutant.killed_by])
+    cells: dict[str, Counter[int]] = {}
+    alone: Counter[str] = Counter()
+    for index, mutants in enumerate(columns.values()):
+        for mutant in mutants:
+            for test in mutant.killed_by:
+                cells.setdefault(test, Counter())[index] += 1
+                alone[test] += len(mutant.killed_by) == 1
+    rows = [Row(test, kills.total(), alone[test], kills) for test, kills in cells.items()]
+    idle = [case.id for case in result.cases if case.outcome == "passed" and case.id not in cells]
+    return KillMatrix(unit, list(columns), sorted(rows, key=lambda row: (-row.alone, -row.kills, row.test)), idle)
+
+
+def _columns(mutants: Sequence[Mutant]) -> tuple[str, dict[str, list[Mutant]]]:
+    """The finest grouping that fits across a page."""
+    units: dict[str, Callable[[Mutant], str]] = {
+        "mutant": lambda mutant: mutant.id,
+        "function": lambda mutant: f"{place_name(mutant.function)} ({mutant.file})",
+        "file": lambda mutant: mutant.file,
+    }
+    for unit, name in units.items():
+        if len(columns := grouped(mutants, name)) <= MAX_COLUMNS:
+            return unit, columns
+    return "family", grouped(mutants, lambda mutant: mutant.family)

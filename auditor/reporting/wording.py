@@ -1,0 +1,112 @@
+"""The sentences that several reports share."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from auditor.reporting.tally import judged, with_status
+from auditor.reporting.text import percent, plural
+from auditor.result import DETECTED, Finding, Result
+from auditor.results.verdict import required_score, shortfalls
+
+GOOD_SCORE = 80
+FAIR_SCORE = 60
+SEVERITIES = ("error", "warning", "note")
+
+STATUS_MEANINGS = {
+    "survived": "the tests still passed, so this bug would go unnoticed",
+    "no-coverage": "no test runs this code, so this bug would go unnoticed",
+    "killed": "a test failed, so the suite catches this bug",
+    "timeout": "the tests did not finish, which counts as catching this bug",
+    "equivalent": "this change cannot matter, and is left out of the score",
+    "ignored": "this change is left out of the score",
+    "error": "we could not judge it; that is our fault, and it is left out of the score",
+}
+DIAGNOSES = {
+    "not-reached": "no test gets here. Add one that does.",
+    "missing-input": "on the tests' inputs, both versions compute the same. Add an input on which they differ.",
+    "missing-assertion": "a test makes the two versions differ, but checks nothing that shows it. Add an assertion.",
+    "unknown": "either an input or an assertion is missing, or the change makes no difference.",
+}
+CONFIRM_TEST = "This test records what the code does today. Confirm the expected value before you keep it."
+
+
+def sentence(text: str) -> str:
+    return text[:1].upper() + text[1:] + ("" if text.endswith((".", "?", "!")) else ".")
+
+
+def place_name(function: str) -> str:
+    return "module level" if function in ("", "<module>") else function
+
+
+def place_of(finding: Finding) -> str:
+    return f"{finding.file}:{finding.line}" if finding.file and finding.line else finding.file or ""
+
+
+def finding_text(finding: Finding) -> str:
+    labelled = {"Test": finding.test, "Evidence": finding.evidence, "Remedy": finding.remedy}
+    return "\n".join([finding.message, *(f"{label}: {text}" for label, text in labelled.items() if text)])
+
+
+def worst_first(findings: Iterable[Finding]) -> list[Finding]:
+    return sorted(findings, key=lambda finding: SEVERITIES.index(finding.severity))
+
+
+def verdict_label(result: Result) -> str:
+    """Without a threshold, "Pass" beside a poor score would read as praise."""
+    if result.verdict == "error":
+        return "Not graded" if result.command == "grade" else "Not audited"
+    if result.verdict == "fail":
+        return "Fail"
+    return "Pass" if verdict_reason(result) else "Audited"
+
+
+def headline(result: Result) -> str:
+    if result.grade:
+        return f"{result.grade.points:g} of {result.grade.max_points:g} points"
+    if scored := judged(result.mutants):
+        return f"The tests caught {len(with_status(scored, *DETECTED)):,} of {plural(len(scored), 'planted bug')}"
+    if result.command == "check":
+        return f"The evidence checks have {plural(len(result.findings), 'finding')}"
+    return "No planted bug was judged"
+
+
+def verdict_reason(result: Result) -> str:
+    """A clause; empty where nothing was demanded and nothing is wrong."""
+    if result.verdict == "error":
+        return result.error.cause if result.error else ""
+    if grade := result.grade:
+        if result.verdict == "pass":
+            return f"the pass mark is {grade.pass_mark:g}, and every mandatory row is met"
+        causes = [f"the pass mark is {grade.pass_mark:g}"] * (grade.points < grade.pass_mark)
+        unmet = [row.title for row in grade.rows if row.mandatory and not row.passed]
+        return "; ".join(causes + [f"mandatory and not met: {'; '.join(unmet)}"] * bool(unmet) or shortfalls(result))
+    if result.verdict == "fail":
+        return "; ".join(shortfalls(result))
+    if result.comparison and result.comparison.fail_on_new:
+        return "there is no new survivor since the baseline"
+    required = required_score(result)
+    return "" if required is None else f"the score meets the required {required:g}%"
+
+
+def scope_note(result: Result) -> str:
+    parts = []
+    if result.scope.since is not None:
+        parts.append(f"Only the lines changed since {result.scope.since} were mutated.")
+    if shard := result.scope.shard:
+        parts.append(f"This is shard {shard.index} of {shard.count}; `audit report` merges the shards and judges them.")
+    return " ".join(parts)
+
+
+def comparison_note(result: Result) -> str:
+    if not (change := result.comparison):
+        return ""
+    counts = [plural(len(change.new_survivors), "new survivor"), f"{len(change.now_caught):,} now caught"]
+    if change.new_findings or change.resolved_findings:
+        counts += [plural(len(change.new_findings), "new finding"), f"{len(change.resolved_findings):,} resolved"]
+    note = sentence(", ".join(counts))
+    if result.grade and change.points is not None:
+        return f"{note} The points were {change.points:g}, and are {result.grade.points:g}."
+    if change.score is None or result.scope.since is not None:
+        return note
+    return f"{note} The score was {percent(change.score)}, and is {percent(result.score)}."

@@ -1,0 +1,74 @@
+// One file at a time, with coverage and mutants in the margin.
+
+const CHUNK_LINES = 100;
+const RUNS = { covered: ["│", "ran"], partial: ["◐", "a branch was never taken"], missed: ["○", "never ran"] };
+
+class SourceView {
+  constructor(select, box) {
+    [this.select, this.box] = [select, box];
+    this.mutants = groupBy(data.mutants, (mutant) => mutant.file);
+    const missed = (file) => (this.mutants.get(file.path) ?? []).filter(isMissed).length;
+    const counted = data.files.map((file) => [file.path, missed(file)]);
+    for (const [path, bugs] of counted) select.add(new Option(bugs ? `${path} (${count(bugs)} missed)` : path, path));
+    select.addEventListener("change", () => this.show(select.value));
+    this.show(counted.reduce((worst, file) => (file[1] > worst[1] ? file : worst))[0]);
+  }
+
+  show(path) {
+    const file = data.files.find((candidate) => candidate.path === path);
+    if (!file) return;
+    this.select.value = path;
+    const byLine = groupBy(this.mutants.get(path) ?? [], (mutant) => mutant.line);
+    const runs = new Map(Object.keys(RUNS).flatMap((kind) => file[kind].map((number) => [number, kind])));
+    this.lines = file.lines.map((pieces, index) => this.line(index + 1, pieces, runs.get(index + 1), byLine.get(index + 1)));
+    this.box.replaceChildren();
+    for (let start = 0; start < this.lines.length; start += CHUNK_LINES) {
+      const lines = this.lines.slice(start, start + CHUNK_LINES);
+      this.box.append(element("div", { class: "chunk", style: `--lines:${lines.length}` }, lines));
+    }
+    if (!this.lines.length) this.box.append(element("p", "detail faint", "This file is empty."));
+    this.box.scrollTop = 0;
+  }
+
+  line(number, pieces, run, mutants) {
+    const code = element("span", "");
+    for (let at = 0; at < pieces.length; at += 2) {
+      code.append(pieces[at] ? element("span", pieces[at], pieces[at + 1]) : pieces[at + 1]);
+    }
+    const [glyph, meaning] = RUNS[run] ?? [];
+    const coverage = element("span", run ? { class: `run ${run}`, role: "img", title: meaning } : "", glyph);
+    const margin = mutants ? this.marginButton(number, mutants) : element("span", "");
+    return element("div", `line ${run ?? ""}`, element("span", "", String(number)), coverage, margin, code);
+  }
+
+  marginButton(number, mutants) {
+    const [missed, caught] = [isMissed, isCaught].map((test) => mutants.filter(test).length);
+    const label = `Line ${number}: ${missed} missed, ${caught} caught, ${mutants.length - missed - caught} left out`;
+    const button = element(
+      "button",
+      { type: "button", title: label, "aria-label": label, "aria-expanded": "false" },
+      missed && element("span", "count bad", `✕${missed}`),
+      caught && element("span", "count good", `✓${caught}`),
+      !missed && !caught && element("span", "count", `–${mutants.length}`),
+    );
+    button.addEventListener("click", () => {
+      const line = button.parentElement;
+      const opens = line.classList.toggle("chosen");
+      button.setAttribute("aria-expanded", opens);
+      if (opens) line.after(element("div", "inset", mutants.map((mutant) => mutantRow(mutant, { isInSource: true }))));
+      else line.nextElementSibling.remove();
+    });
+    return button;
+  }
+
+  reveal(mutant) {
+    this.show(mutant.file);
+    const line = this.lines[mutant.line - 1];
+    if (!line) return;
+    line.querySelector("button").click();
+    byId("source").scrollIntoView();
+    line.parentElement.style.contentVisibility = "visible";
+    this.box.scrollTop += line.getBoundingClientRect().top - this.box.getBoundingClientRect().top - 100;
+    focusRow([...line.nextElementSibling.children].find((row) => row.dataset.id === mutant.id));
+  }
+}
