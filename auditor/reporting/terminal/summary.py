@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from auditor.reporting.scorecard import write_scorecard
 from auditor.reporting.tally import by_function, count_statuses, judged, with_status
 from auditor.reporting.terminal.comparison import write_comparison
 from auditor.reporting.terminal.findings import write_findings
@@ -17,6 +18,9 @@ from auditor.result import Result
 def render_summary(result: Result, screen: Screen, *, complete: bool = False, show: str | None = "audit show") -> str:
     """`show` is the command that finds this result again, if there is one."""
     page = Page(screen, complete=complete or show is None)
+    if result.grade:
+        write_scorecard(page, result, result.grade)
+        return page.text()
     write_findings(page, result.findings)
     write_scores(page, result)
     write_survivors(page, result)

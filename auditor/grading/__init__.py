@@ -1,0 +1,1 @@
+"""Grading one submission against a packet, and verifying the packet itself."""

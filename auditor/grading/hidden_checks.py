@@ -1,0 +1,162 @@
+"""The hidden checks, in a bench of their own: the candidate's tests, conftests and settings never enter it."""
+
+from __future__ import annotations
+
+import contextlib
+import sys
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from importlib import metadata
+from pathlib import Path
+
+from auditor.engine.baseline import Baseline, Case, cases_of
+from auditor.engine.bench import Bench, open_bench
+from auditor.engine.clock import Limit
+from auditor.engine.environment import check_environment
+from auditor.engine.judge import Judge
+from auditor.engine.lane import Lane
+from auditor.engine.reach import ReachMap
+from auditor.engine.run import Run
+from auditor.engine.vetting import Candidate
+from auditor.errors import CannotAudit
+from auditor.grading.environment import require_packages
+from auditor.grading.inside.check_runner import OUT_OF_TIME
+from auditor.grading.prepared import INSIDE
+from auditor.grading.stand_ins import Aliases
+from auditor.packets.model import Files, Packet
+from auditor.project.model import Project
+from auditor.resources import PACKAGE
+from auditor.worker.protocol import Job
+
+_FOLDER = "_audit_checks"
+# Behind the checks' own timers, for a solution that gets past them.
+_SILENT_TIME_LIMITS = 15
+_LONGEST_COUNTEREXAMPLE = 1000
+
+
+@dataclass(frozen=True)
+class Checked:
+    """What the checks say of a solution."""
+
+    counterexamples: Mapping[str, str]  # by behaviour; none for those that are right
+    aliases: Aliases
+    hangs: bool = False
+
+
+class HiddenChecks:
+    def __init__(self, packet: Packet, bench: Bench) -> None:
+        self._packet = packet
+        self._bench = bench
+        self._behaviours = list(packet.behaviours)
+        self._limit = Limit(stall=_SILENT_TIME_LIMITS * packet.task.check_seconds)
+
+    def check(self, files: Files | None = None) -> Checked:
+        """The solution, or the solution with `files` changed."""
+        return self._bench.do(lambda lane: self._check(lane, files or {}))
+
+    def judge_for(self, checked: Checked) -> Judge | None:
+        """Of the checks that the solution passes; None where it passes none."""
+        failed = frozenset(map(self._behaviours.index, checked.counterexamples))
+        if len(failed) == len(self._behaviours):
+            return None
+        traced = self._bench.do(lambda lane: self._run(lane, {"trace": True}, failed, {}))
+        cases = cases_of(traced)
+        if len(cases) != len(self._behaviours):
+            raise CannotAudit("The hidden checks did not load a second time.", "Grade the submission again.")
+        baseline = Baseline(cases, traced, traced, uncollectable=[], skipped_files=[], discredited=failed)
+        if any(case.outcome != "passed" for index, case in enumerate(cases) if index not in failed):
+            return None  # Right in one run and wrong in the next: no failure could be blamed on a mutant.
+        return Judge(self._bench, baseline, ReachMap(self._bench.project, baseline))
+
+    def label(self, judge: Judge | None, candidates: Sequence[Candidate]) -> None:
+        """Sets what each mutant `breaks`."""
+        if judge is None:
+            return
+
+        def label_one(lane: Lane, candidate: Candidate) -> None:
+            candidate.mutant.breaks = [self._behaviours[index] for index in judge.killers(lane, candidate)]
+
+        self._bench.map(label_one, candidates)
+
+    def _check(self, lane: Lane, files: Files) -> Checked:
+        done: dict[int, Case] = {}
+        aliases: Aliases = {}
+        job: Job = {"probes": {"public_names": {"public": self._packet.task.public}}}
+        while len(done) < len(self._behaviours):  # A check that ends the process leaves the rest for another run.
+            run = self._run(lane, job, frozenset(done), files)
+            aliases = event["aliases"] if (event := run.first("public-names")) else aliases
+            ran = {index: case for index, case in enumerate(cases_of(run)) if case.outcome != "not-run"}
+            if not ran.keys() - done.keys():
+                return self._unloadable(run)
+            done = ran | done
+        failed = {self._behaviours[index]: case for index, case in sorted(done.items()) if case.outcome != "passed"}
+        require_packages(self._bench.project, self._packet, failed.values(), "The solution")
+        messages = {name: _counterexample(case.message) for name, case in failed.items()}
+        return Checked(messages, aliases, any(OUT_OF_TIME in text or "in time" in text for text in messages.values()))
+
+    def _run(self, lane: Lane, job: Job, skipped: frozenset[int], files: Files) -> Run:
+        ids = [f"test_hidden.py::test_{self._behaviours[index]}" for index in sorted(skipped)]
+        run = lane.run(self._bench.whole_route, {**job, "report": True, "skip_ids": ids}, self._limit, files)
+        check_environment(self._bench.project, run)
+        return run
+
+    def _unloadable(self, run: Run) -> Checked:
+        if run.first("uncollectable") or not run.first("collecting"):
+            raise CannotAudit("The hidden checks cannot be loaded.", "Check the packet with `audit task verify`.")
+        how = "does not finish" if run.exit_code is None else f"ends the process (exit status {run.exit_code})"
+        return Checked(dict.fromkeys(self._behaviours, f"Importing the solution {how}."), {}, run.exit_code is None)
+
+
+@contextlib.contextmanager
+def open_hidden_checks(packet: Packet, project: Project) -> Iterator[HiddenChecks]:
+    with open_bench(_project_of_checks(packet, project)) as bench:
+        yield HiddenChecks(packet, bench)
+
+
+def _project_of_checks(packet: Packet, project: Project) -> Project:
+    import_path = " ".join(f'"../{root}"' for root in project.import_roots)
+    files = {
+        "pytest.ini": f"[pytest]\npythonpath = {import_path}\n".encode(),
+        "test_hidden.py": _test_module(packet).encode(),
+        "hidden_checks.py": packet.checks,
+        "audit_checks.py": (PACKAGE / "packets" / "audit_checks.py").read_bytes(),
+        "check_runner.py": (INSIDE / "check_runner.py").read_bytes(),
+    }
+    overlay = {f"{_FOLDER}/{name}": data for name, data in files.items()}
+    arguments = ["-c", f"{_FOLDER}/pytest.ini", "--noconftest", f"{_FOLDER}/test_hidden.py"]
+    if project.python == Path(sys.executable) and not metadata.version("pytest").startswith(
+        ("8.0", "8.1", "8.2", "8.3")
+    ):
+        arguments.append("--disable-plugin-autoload")
+    # Package metadata could register a pytest plugin.
+    kept = (path for path in project.files if not path.partition("/")[0].lower().endswith((_FOLDER, "-info")))
+    suite = {path for path in project.test_files if path.partition("/")[0] not in packet.packages}
+    return replace(
+        project,
+        files=tuple(path for path in kept if path not in suite),
+        overlay=overlay,
+        test_files=tuple(path for path in overlay if path.endswith(".py")),
+        pytest_args=tuple(arguments),
+        timeout=None,
+    )
+
+
+def _test_module(packet: Packet) -> str:
+    task = packet.task
+    modules = sorted({entry.partition(":")[0] for entry in task.public})
+    lines = [
+        "import pytest",
+        "from check_runner import CheckRunner",
+        "pytest.register_assert_rewrite('hidden_checks')",
+        f"runner = CheckRunner('hidden_checks', {modules!r}, {task.seed!r}, {task.check_seconds!r})",
+    ]
+    for behaviour, parameters in packet.check_parameters.items():
+        fixtures = ", ".join(name for name in parameters if name != "rng")
+        arguments = "".join(f", {name}={None if name == 'rng' else name}" for name in parameters)
+        lines.append(f"def test_{behaviour}({fixtures}): runner.run({behaviour!r}{arguments})")
+    return "\n".join(lines) + "\n"
+
+
+def _counterexample(message: str) -> str:
+    plain = message.removeprefix("audit_checks.Mismatch: ").removeprefix("AssertionError: ")
+    return plain[:_LONGEST_COUNTEREXAMPLE] or "The check fails."

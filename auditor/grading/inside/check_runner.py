@@ -1,0 +1,77 @@
+"""Runs the hidden checks, each with its own random numbers and its own time limit."""
+
+from __future__ import annotations
+
+import contextlib
+import importlib
+import random
+import signal
+from collections.abc import Iterator, Sequence
+from typing import Any, NoReturn
+
+OUT_OF_TIME = "did not finish within"
+
+# A solution that waits uses no CPU. The clock on the wall is far more patient, since load stretches it.
+_WALL_FACTOR = 12
+# Once one check has hung, the solution is wrong in any case, and the others get this share of the time.
+_SHARE_AFTER_A_HANG = 0.2
+
+
+class _OutOfTime(BaseException):
+    """No `except Exception` swallows it."""
+
+
+class CheckRunner:
+    def __init__(self, checks: str, public_modules: Sequence[str], seed: int, seconds: float) -> None:
+        self._seed = seed
+        self._seconds = seconds
+        self._share = 1.0
+        self._checks: Any = None
+        self._import_error: Exception | None = None
+        # Collection never fails, so each behaviour gets an outcome of its own.
+        try:
+            with self._limited():
+                for module in public_modules:
+                    with contextlib.suppress(ImportError):
+                        importlib.import_module(module)
+                self._checks = importlib.import_module(checks)
+        except Exception as error:
+            self._import_error = error
+
+    def run(self, behaviour: str, **arguments: object) -> None:
+        if self._import_error:
+            raise self._import_error
+        if "rng" in arguments:
+            arguments["rng"] = random.Random(f"{self._seed}:{behaviour}")
+        with self._limited():
+            getattr(self._checks, f"check_{behaviour}")(**arguments)
+
+    @contextlib.contextmanager
+    def _limited(self) -> Iterator[None]:
+        seconds = self._seconds * self._share
+        timers = []
+        if hasattr(signal, "setitimer"):
+            timers = [(signal.SIGPROF, signal.ITIMER_PROF, 1), (signal.SIGALRM, signal.ITIMER_REAL, _WALL_FACTOR)]
+        handlers = [signal.signal(number, _give_up) for number, _, _ in timers]
+        try:
+            for _, timer, factor in timers:
+                signal.setitimer(timer, seconds * factor)
+            yield
+        except _OutOfTime:
+            self._share = _SHARE_AFTER_A_HANG
+            raise AssertionError(f"The solution {OUT_OF_TIME} the time limit.") from None
+        except Exception:
+            raise
+        except BaseException as error:
+            if type(error).__name__ == "Failed":  # from pytest.fail and pytest.raises
+                raise AssertionError(str(error)) from None
+            # Neither an exit nor a skip gets a solution past a check.
+            raise AssertionError(f"The solution raised {error!r}.") from None
+        finally:
+            for (number, timer, _), handler in zip(timers, handlers, strict=True):
+                signal.setitimer(timer, 0)
+                signal.signal(number, handler)
+
+
+def _give_up(number: int, frame: object) -> NoReturn:
+    raise _OutOfTime

@@ -1,0 +1,87 @@
+"""A grade on the terminal. The rubric and the verdict come last, where they stay on the screen."""
+
+from __future__ import annotations
+
+from auditor.reporting.terminal.findings import write_findings
+from auditor.reporting.terminal.page import Page, Span
+from auditor.reporting.terminal.survivors import write_survivors
+from auditor.reporting.text import percent, plural
+from auditor.result import Grade, GradeRow, Result
+
+_INDENT = " " * 7
+
+
+def write_scorecard(page: Page, result: Result, grade: Grade) -> None:
+    write_findings(page, result.findings)
+    write_survivors(page, result)
+    _write_behaviours(page, grade)
+    _write_bugs(page, grade)
+    if grade.prompts:
+        page.heading("For the reviewer")
+    for prompt in grade.prompts:
+        page.paragraph(prompt, lead="* ")
+    page.heading(f"Scorecard: {grade.task}")
+    for row in grade.rows:
+        _write_row(page, row)
+    _write_verdict(page, result, grade)
+
+
+def _write_behaviours(page: Page, grade: Grade) -> None:
+    if grade.behaviours:
+        page.heading("Is the solution right?")
+    group = None
+    for behaviour in grade.behaviours:
+        if behaviour.group != group:
+            group = behaviour.group
+            page.line((group or "Other", "strong"))
+        untested = " (not tested)" * (behaviour.correct and behaviour.tested is False)
+        page.paragraph(behaviour.title + untested, lead=_mark(behaviour.correct, "right", "WRONG"))
+
+
+def _write_bugs(page: Page, grade: Grade) -> None:
+    if not grade.bugs:
+        return
+    page.heading(f"Named bugs: {sum(bug.caught for bug in grade.bugs)} of {len(grade.bugs)} caught")
+    for bug in grade.bugs:
+        page.paragraph(bug.title, lead=_mark(bug.caught, "caught", "MISSED"))
+        if not bug.caught and bug.lesson:
+            page.paragraph(bug.lesson, lead=_INDENT, tone="faint")
+    if grade.left_out_tests:
+        page.gap()
+        page.paragraph("Left out here, since they do not pass on the reference solution:")
+        shown = page.first(grade.left_out_tests, 5)
+        for test in shown:
+            page.line("  ", (test, "name"))
+        page.more(len(grade.left_out_tests) - len(shown))
+
+
+def _write_row(page: Page, row: GradeRow) -> None:
+    points = f": {row.points:g} of {row.max_points:g}" if row.max_points else ""
+    page.paragraph(row.title + points + " (mandatory)" * row.mandatory, lead=_mark(row.passed, "ok", "FAIL"))
+    if row.max_points or not row.passed:
+        page.paragraph(row.evidence, lead=_INDENT, tone="faint")
+    if row.remedy:
+        page.paragraph(row.remedy, lead=_INDENT)
+
+
+def _write_verdict(page: Page, result: Result, grade: Grade) -> None:
+    def row(label: str, text: str) -> None:
+        page.paragraph(text, lead=(f"{label:<11}", "faint"))
+
+    page.heading("Summary")
+    tests = result.tests
+    row("Tests", f"{tests.collected} collected: {tests.passed} passed, {tests.failed} failed, {tests.skipped} skipped")
+    if result.score is not None:
+        row("Mutants", f"{percent(result.score)} killed, of those that count")
+    for notice in result.notices:
+        row("Note", notice)
+    if not result.setup.confined and result.cases:
+        row("Note", "The submission ran unconfined.")
+    row("Points", f"{grade.points:g} of {grade.max_points:g}; {grade.pass_mark:g} pass")
+    missed = sum(each.mandatory and not each.passed for each in grade.rows)
+    why = f": {plural(missed, 'mandatory row')} not met" if missed else ": too few points" * (result.verdict == "fail")
+    page.line((f"{'Verdict':<11}", "faint"), (result.verdict + why, "good" if result.verdict == "pass" else "bad"))
+
+
+def _mark(is_good: bool, good: str, bad: str) -> Span:
+    return (good.ljust(len(_INDENT)), "good") if is_good else (bad.ljust(len(_INDENT)), "bad")
