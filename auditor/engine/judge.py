@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 from auditor.engine.baseline import Baseline
 from auditor.engine.bench import Bench
@@ -33,7 +34,8 @@ class Judge:
         mutant.covered_by = reach.tests.bit_count()
         trouble = None
         refused = False
-        for attempt in self._attempts(candidate, reach):
+        candidate, attempts = self._plan(lane, candidate, reach)
+        for attempt in attempts:
             if (refused and attempt.route == "warm") or not self._runner.is_open(lane, attempt):
                 continue
             run = self._runner.run(lane, attempt, candidate)
@@ -58,12 +60,29 @@ class Judge:
     def killers(self, lane: Lane, candidate: Candidate) -> list[int]:
         """Every test that fails or hangs on the mutant, by index. Raises CannotAudit where no run can tell."""
         reach = self._map.of(candidate.mutant.file, candidate.reach)
-        return self._matrix.killers(lane, candidate, self._attempts(candidate, reach))
+        return self._matrix.killers(lane, *self._plan(lane, candidate, reach))
 
-    def _attempts(self, candidate: Candidate, reach: Reach) -> Iterable[Attempt]:
+    def _plan(self, lane: Lane, candidate: Candidate, reach: Reach) -> tuple[Candidate, Iterable[Attempt]]:
         if not self._map.everything:
-            return ()
-        return self._planner.attempts(candidate, reach) if self._can_fork else (PLAIN,)
+            return candidate, ()
+        if not self._can_fork:
+            return candidate, (PLAIN,)
+        if candidate.may_redo:
+            redone = self._reach_when_redone(lane, candidate, reach)
+            candidate, reach = replace(candidate, may_redo=redone is not None), reach if redone is None else redone
+        return candidate, self._planner.attempts(candidate, reach)
+
+    def _reach_when_redone(self, lane: Lane, candidate: Candidate, reach: Reach) -> Reach | None:
+        """Who can notice a mutated decorator, where running it again does all that a fresh import would."""
+        known, trial = self._map, Attempt("warm", (), lean=True, is_conclusive=False)
+        if not (reach.at_import and known.is_complete and known.can_redo) or self._planner.must_import(candidate):
+            return None
+        if not self._runner.is_open(lane, trial):
+            return None
+        lines = self._runner.run(lane, trial, candidate).first("redone")
+        if lines is None or known.of_places(lines["holding"]).at_import:
+            return None
+        return replace(known.of_places([*lines["holding"], *lines["elsewhere"]]), at_import=False)
 
     def _ending(self, attempt: Attempt, run: Run) -> Ending:
         ending = self._runner.ending(run)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from auditor.engine.lane import Route
 from auditor.engine.reach import Reach, ReachMap, Tests, indexes_of, tests_of
@@ -67,22 +67,27 @@ class Planner:
 
     def attempts(self, candidate: Candidate, reach: Reach) -> Iterator[Attempt]:
         """Nothing at all where no test can notice the mutant. Each conclusive attempt stands in for the next."""
-        known, path = self._map, candidate.mutant.file
+        known, mutant = self._map, candidate.mutant
         if not known.is_complete:
             yield from (Attempt("fresh"), PLAIN)
             return
-        users = reach.tests | known.unseen_users(path)
-        is_imported_anew = candidate.needs_import or known.import_is_opaque or path in known.read_at_import
-        if not is_imported_anew and (constant := known.constant(candidate)):
-            readers = replace(reach, tests=reach.tests | constant[0])
-            yield from self._in_imported_code(candidate.mutant, readers, users | readers.tests)
-        elif is_imported_anew or reach.at_import:
-            yield from self._at_import(candidate.mutant, reach)
-        elif reach or users:
-            yield from self._in_imported_code(candidate.mutant, reach, users)
+        unseen = known.unseen_users(mutant.file)
+        if self.must_import(candidate):
+            yield from self._at_import(mutant, reach)
+        elif known.homes(candidate):
+            readers = known.readers(candidate, reach)
+            yield from self._in_imported_code(mutant, readers, readers.tests | unseen)
+        elif reach.at_import:
+            yield from self._at_import(mutant, reach)
+        elif reach or unseen or candidate.may_redo:
+            yield from self._in_imported_code(mutant, reach, reach.tests | unseen)
         else:
             return
         yield from (Attempt("cold", lean=True), Attempt("cold"), PLAIN)
+
+    def must_import(self, candidate: Candidate) -> bool:
+        known = self._map
+        return candidate.needs_import or known.import_is_opaque or candidate.mutant.file in known.read_at_import
 
     def proof(self, route: Route, killer: int) -> Attempt:
         """The shortest run in which a test meets what it would meet in the suite."""

@@ -5,10 +5,13 @@ A set of tests is an int, with a bit for each index.
 
 from __future__ import annotations
 
+import functools
+import operator
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from typing import Any
 
 from auditor.engine.baseline import Baseline, Case, cases_of
 from auditor.engine.vetting import Candidate
@@ -23,6 +26,7 @@ _CHEAP_SECONDS = 0.005
 # Going through a module's values reads its constants without looking at their names.
 _NAMESPACE = rb"(?:\b(?:globals|locals)\(\)|\bvars\((?!self\b)[^()]*\)|(?<!self)\.__dict__)"
 _NAMESPACE_VALUES = re.compile(rb"%b\.(?:values|items)\(|(?:=|return) *%b *\r?$" % (_NAMESPACE, _NAMESPACE), re.M)
+_CLOSURE_READERS = re.compile(rb"__closure__|getclosurevars|cloudpickle|\bdill\b")
 
 
 def tests_of(indexes: Iterable[int]) -> Tests:
@@ -69,6 +73,7 @@ class ReachMap:
         self.read_at_import = set(imported["reads"] if imported else ())
         # Then no part of the suite can stand for the whole of it.
         self.needs_whole_suite = not (trace and imported) or trace["hidden_state"] or imported["judges_session"]
+        self.can_redo = not (self.needs_whole_suite or project.matches(_CLOSURE_READERS))
         self._seconds = [case.seconds for case in baseline.cases]
         self._opaque = self._writers = self._memo_writers = 0
         self._readers: dict[str, Tests] = defaultdict(int)
@@ -125,10 +130,24 @@ class ReachMap:
             any(line in span for line in file.get("after", ())),
         )
 
-    def constant(self, candidate: Candidate) -> tuple[Tests, list[tuple[str, str]]] | None:
-        """For a constant that nothing but tests ever read: those tests, and the modules and names that hold it."""
-        found = self._constants.get(candidate.mutant.file, {}).get(str(candidate.constant))
-        return (tests_of(found["tests"]) & self.everything, found["homes"]) if found and found["homes"] else None
+    def homes(self, candidate: Candidate) -> list[tuple[str, str]]:
+        """For a constant that nothing but tests ever read, the modules and names that hold it."""
+        return list(self._constant(candidate).get("homes", ()))
+
+    def readers(self, candidate: Candidate, reach: Reach) -> Reach:
+        """The tests that read such a constant, or define it anew and then may."""
+        found = self._constant(candidate)
+        tests = tests_of(found["tests"]) | reach.tests & ~tests_of(found["unmoved"])
+        return Reach(tests & self.everything, False, reach.after_tests)
+
+    def _constant(self, candidate: Candidate) -> dict[str, Any]:
+        found: dict[str, Any] = self._constants.get(candidate.mutant.file, {}).get(str(candidate.constant), {})
+        return found
+
+    def of_places(self, places: Iterable[tuple[str, int]]) -> Reach:
+        found = [self.of(path, (line, line)) for path, line in places]
+        tests = functools.reduce(operator.or_, (reach.tests for reach in found), 0)
+        return Reach(tests, any(reach.at_import for reach in found), any(reach.after_tests for reach in found))
 
     def unseen_users(self, path: str) -> Tests:
         """The tests that may depend on any line of a file without coverage showing it."""

@@ -57,8 +57,7 @@ class Runner:
             job["tests"] = indexes = list(attempt.tests)
         if attempt.route == "warm" and candidate:
             job["swap"] = candidate.edit
-            if constant := self._map.constant(candidate):
-                job["homes"] = constant[1]
+            job["homes"], job["redo"] = self._map.homes(candidate), candidate.may_redo
             job["steps"] = [self._steps[index] for index in indexes] or [_STEP_FLOOR]
             if attempt.tests is not None and attempt.is_conclusive:
                 job["watch"] = list(indexes_of(self._map.writers))

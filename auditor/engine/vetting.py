@@ -26,6 +26,7 @@ class Candidate:
     reach: Lines
     needs_import: bool = False
     constant: int | None = None  # the line of the module-level constant that it changes
+    may_redo: bool = False  # running its statement again may stand in for a fresh import
 
     def files(self) -> dict[str, bytes]:
         return {self.source.path: self.source.with_mutant(self.mutant).encode(self.source.encoding)}
@@ -62,8 +63,8 @@ def vet(project: Project, mutants: Sequence[Mutant]) -> Vetted:
             mutant.status, mutant.reason = "ignored", "compiles to the original"
         elif found["state"] == "ok":
             reach = found["reach"][0], found["reach"][1]
-            needs_import, constant = found.get("needs_import", False), found.get("constant")
-            candidates.append(Candidate(mutant, sources[mutant.file], edit, reach, needs_import, constant))
+            hints = {name: found[name] for name in ("needs_import", "constant", "may_redo") if name in found}
+            candidates.append(Candidate(mutant, sources[mutant.file], edit, reach, **hints))
     valid = {id(candidate.mutant) for candidate in candidates}
     unparsable = {path: (line, message) for path, (line, message) in reply["unparsable"].items()}
     kept = [m for m in mutants if m.file not in unparsable and (m.status == "ignored" or id(m) in valid)]

@@ -16,22 +16,19 @@ from collections.abc import Iterator
 from typing import Any, NoReturn
 
 from . import paths
+from .children import start_children_with
+from .constants import ConstantWatch
 from .effects import Effects
 from .protocol import AFTER_TESTS, BEFORE_TESTS, CONTEXT_VARIABLE, Setup
 
 _START_IN_CHILD = """\
-import importlib, importlib.util, json, os, sys
-sys.path[:] = [entry for entry in sys.path if entry != os.path.dirname(__file__)]
-if sys.version_info >= (3, 11):
+import importlib.util, json, sys
+if sys.version_info >= (3, 11) and "_audit_worker" not in sys.modules:
     spec = importlib.util.spec_from_file_location("_audit_boot", {boot!a})
     boot = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(boot)
-    boot.load("measuring").Measurement(json.loads({setup!a})).report_as_child()
-ours = sys.modules.pop("sitecustomize")
-try:
-    importlib.import_module("sitecustomize")
-except ImportError:
-    sys.modules["sitecustomize"] = ours
+    with open({setup!a}, "rb") as setup:
+        boot.load("measuring").Measurement(json.load(setup)).report_as_child()
 """
 
 
@@ -40,7 +37,10 @@ class Measurement:
         self._setup = setup
         self._folder = os.path.join(setup["temp"], "audit-coverage")
         self._effects: Effects | None = None
+        self._constants: ConstantWatch | None = None
         self._parent = 0
+        # By file and line of a constant: for each test whose children define it, whether they all leave it unread.
+        self.unread_in_children: dict[tuple[str, int], dict[str, bool]] = defaultdict(dict)
         self.measured_children: Counter[str] = Counter()  # by context, those whose every doing is accounted for
         self._files = {paths.absolute(setup, path): path for path in setup["sources"]}
         with paths.own_imports(setup), _quietly():
@@ -67,16 +67,16 @@ class Measurement:
         return True
 
     def follow_children(self) -> None:
-        os.makedirs(self._folder, exist_ok=True)
-        boot = os.path.join(os.path.dirname(__file__), "boot.py")
-        with open(os.path.join(self._folder, "sitecustomize.py"), "w", encoding="ascii") as script:
-            script.write(_START_IN_CHILD.format(boot=boot, setup=json.dumps(self._setup)))
-        paths.pass_to_children(self._folder, CONTEXT_VARIABLE)
+        boot, setup = os.path.join(os.path.dirname(__file__), "boot.py"), os.path.join(self._folder, "setup")
+        start_children_with(_START_IN_CHILD.format(boot=boot, setup=setup), self._folder)
+        with open(setup, "w", encoding="ascii") as stream:
+            json.dump(self._setup, stream)
         if hasattr(os, "register_at_fork"):
             os.register_at_fork(after_in_child=self.report_at_exit)
 
     def report_as_child(self) -> None:
         self._effects = Effects(self._setup)
+        self._constants = ConstantWatch(self._setup)
         self._parent = os.getppid()
         self.report_at_exit()
 
@@ -95,11 +95,12 @@ class Measurement:
         with contextlib.suppress(Exception), _quietly():
             seen = self._effects
             is_whole = seen and not (seen.spawned or seen.children or seen.read_sources or self.was_displaced())
+            unread = self._constants.findings() if self._constants else {}
             data = self._coverage.get_data()
             data.set_query_context(self._context)
             arcs = {path: data.arcs(path) for path in data.measured_files()}
             with open(os.path.join(self._folder, f"{os.urandom(8).hex()}.json"), "w", encoding="ascii") as out:
-                json.dump([self._context, arcs, self._parent if is_whole else 0], out)
+                json.dump([self._context, arcs, self._parent if is_whole else 0, unread], out)
 
     def finish(self) -> dict[str, Any]:
         """For each file: the contexts that ran each line, and coverage.py's summary."""
@@ -108,7 +109,8 @@ class Measurement:
             data = self._coverage.get_data()
             for name in glob.glob("*.json", root_dir=self._folder):
                 with contextlib.suppress(ValueError), open(os.path.join(self._folder, name), "rb") as stream:
-                    context, arcs, parent = json.load(stream)
+                    context, arcs, parent, unread = json.load(stream)
+                    self._note_unread(context, arcs, unread)
                     self.measured_children[context] += parent == os.getpid()
                     data.set_context(context)
                     data.add_arcs({path: list(map(tuple, found)) for path, found in arcs.items() if found})
@@ -119,6 +121,13 @@ class Measurement:
             for path, summary in self._summaries().items():
                 files[self._files[os.path.abspath(path)]]["summary"] = summary
         return files
+
+    def _note_unread(self, context: str, arcs: dict[str, list[list[int]]], unread: dict[str, Any]) -> None:
+        for path, found in arcs.items():
+            relative = self._files[path]
+            for line in {end for _, end in found or ()}:
+                tests = self.unread_in_children[relative, line]
+                tests[context] = tests.get(context, True) and str(line) in unread.get(relative, ())
 
     def _summaries(self) -> dict[str, Any]:
         report = os.path.join(self._folder, "report")

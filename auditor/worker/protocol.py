@@ -54,6 +54,7 @@ class Vetting(TypedDict, total=False):
     reach: Lines  # the mutant can matter only to a run that executes one of these lines
     needs_import: bool  # it changes more than what those lines do, so the file must be imported afresh
     constant: int  # it only changes the literal that the statement on this line binds to a name
+    may_redo: bool  # it lies in a module-level call or decorator, which may be run again
 
 
 class TestKey(TypedDict):
@@ -85,6 +86,7 @@ class Job(TypedDict, total=False):
     lean: bool  # leave out hooks that cannot change an outcome
     swap: Edit  # put this mutant into the functions that are already imported
     homes: list[tuple[str, str]]  # for a constant, the modules and names that hold it
+    redo: bool  # run the statement around the mutant again, and say which lines the mutant can then matter to
     steps: list[int]  # for each test to run, the loop steps that it may take
     watch: list[int]  # say whether tests other than these changed shared state
 

@@ -119,7 +119,9 @@ class Driver:
         if self._config:
             internals.discard_captured_output(self._config)
         self._swaps = []
-        if "swap" in job and self._swapper:
+        if job.get("redo") and self._swapper and self._state:
+            self._swaps = self._swapper.redo(job["swap"], self._state, self._events)
+        elif "swap" in job and self._swapper:
             edit, homes = job["swap"], job.get("homes")
             swaps = self._swapper.rebind(edit, homes) if homes else self._swapper.prepare(edit)
             if swaps is None:
@@ -188,8 +190,10 @@ class Driver:
         try:
             for swap in self._swaps:
                 swap()
-        except Exception:  # Such as a constant that divides by zero: only a real import can say what that does.
+        except BaseException:  # Such as a constant that divides by zero: only a real import can say what that does.
             self._events.leave("unsure", refused=True)
+        if self._state and "watch" in self.job and (self.job.get("homes") or self.job.get("redo")):
+            self._state.change()  # That change was ours.
         if "tests" not in self.job:
             return self._run_tests(session, self._kept) if self.job.get("lean") else None
         if self._swapper:

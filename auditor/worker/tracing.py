@@ -131,10 +131,17 @@ class Tracer:
         originals = {
             paths.absolute({**self._setup, "root": self._setup["original_root"]}, p) for p in self._setup["sources"]
         }
+        files, constants = self._measurement.finish(), self._constants.findings()
+        for path, by_line in constants.items():
+            for line, constant in by_line.items():
+                children = self._measurement.unread_in_children.get((path, line), {})
+                constant["unmoved"] = [
+                    int(test) for test, is_unread in children.items() if is_unread and test.isdigit()
+                ]
         self._events.emit(
             "trace",
-            files=self._measurement.finish(),
-            constants=self._constants.findings(),
+            files=files,
+            constants=constants,
             measured_children=self._measurement.measured_children,
             preload={"modules": standard, "patterns": patterns},
             hidden_state=not hasattr(self, "_state") or self._state.is_partial,

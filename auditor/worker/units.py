@@ -147,6 +147,17 @@ class SourceModule:
                 return None
             return statements[0].lineno, compile(ast.Expression(changed[0].value), self.path, "eval", dont_inherit=True)
 
+    def call_statement(self, edit: Edit) -> ast.stmt | None:
+        """The module-level `NAME = call(...)` around the edit, or the function in whose decorators it lies."""
+        lines = self.lines_of(edit)
+        statements = _sharing_lines(self.tree.body, lines)[0]
+        match statements:
+            case [ast.Assign(targets=[ast.Name()], value=ast.Call())]:
+                return statements[0]
+            case [ast.FunctionDef() | ast.AsyncFunctionDef() as function] if lines[1] < function.lineno:
+                return function
+        return None
+
     def whole(self) -> tuple[Lines, ...]:
         return ((1, len(self.starts) - 1),)
 

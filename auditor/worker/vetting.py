@@ -56,6 +56,8 @@ def _vet(module: SourceModule, edit: Edit) -> Vetting:
         return {"state": "ok", "reach": reach, "needs_import": True}
     if constant := module.changed_constant(edit):
         return {"state": "ok", "reach": reach, "constant": constant[0]}
+    if module.call_statement(edit):
+        return {"state": "ok", "reach": reach, "may_redo": True}
     return {"state": "ok", "reach": reach}
 
 

@@ -1,0 +1,132 @@
+"""Putting a mutant of a decorator's arguments into the function that the decorator has already made.
+
+The statement is run again, as it is and as mutated. Where both take one path, change nothing else, and make
+functions that differ only in the plain values that they close over, those values are the whole of the mutant.
+"""
+
+from __future__ import annotations
+
+import ast
+import os
+import sys
+import warnings
+from types import CellType, CodeType, FrameType, FunctionType
+from typing import Any
+
+from . import paths
+from .protocol import Edit, Setup
+from .units import SourceModule, behaviour, nested_code
+
+Place = tuple[str, int]  # a file and a line
+
+_PLAIN = (str, bytes, int, float, bool, type(None))
+
+
+class Differs(Exception):
+    """Only a fresh import can tell what the mutant does."""
+
+
+class Redo:
+    def __init__(self, setup: Setup, module: SourceModule, edit: Edit) -> None:
+        self._files = {paths.absolute(setup, path): path for path in setup["sources"]}
+        self._cells: list[tuple[CellType, object]] = []
+        self._holders: set[CodeType] = set()
+        self._compared: set[tuple[int, int]] = set()
+        statement = module.call_statement(edit)
+        homes = [m for m in list(sys.modules.values()) if os.path.realpath(paths.module_file(m) or "") == module.path]
+        if statement is None or len({id(home) for home in homes}) != 1:
+            raise Differs
+        name, namespace, unit = _bound_name(statement), vars(homes[0]), module.unit(edit)
+        again, self._path = _execute(module.original(unit)[0], namespace)
+        changed, other_path = _execute(module.compile(unit, edit)[0], namespace)
+        if self._path != other_path or not again.keys() == changed.keys() == {name}:
+            raise Differs
+        self._compare(namespace[name], again[name])
+        if self._cells:
+            raise Differs
+        self._compare(namespace[name], changed[name])
+
+    def apply(self) -> None:
+        for cell, value in self._cells:
+            cell.cell_contents = value
+
+    def lines(self) -> dict[str, list[Place]]:
+        """`holding` read the changed values; `elsewhere` are the decorator's lines that this import did not run."""
+        if any(os.path.realpath(code.co_filename) not in self._files for code in self._holders):
+            raise Differs
+        ran = {place for code, line in self._path for place in self._place(code, line)}
+        holding = {place for code in self._holders for place in self._body(code)}
+        elsewhere = {place for code in {code for code, _ in self._path} for place in self._body(code)} - ran
+        return {"holding": sorted(holding), "elsewhere": sorted(elsewhere)}
+
+    def _place(self, code: CodeType, line: int) -> list[Place]:
+        path = self._files.get(os.path.realpath(code.co_filename))
+        return [(path, line)] if path else []
+
+    def _body(self, code: CodeType) -> list[Place]:
+        lines = {line for part in (code, *nested_code(code)) for _, _, line in part.co_lines() if line}
+        # The first line runs when the function is made, not when it is called, unless it is all there is.
+        body = lines - {code.co_firstlineno} if code.co_name != "<lambda>" else lines
+        return [place for line in body or lines for place in self._place(code, line)]
+
+    def _compare(self, live: Any, new: Any) -> None:
+        if live is new or (id(live), id(new)) in self._compared:
+            return
+        kind = type(live)
+        if kind is not type(new):
+            raise Differs
+        if kind is FunctionType:
+            self._compared.add((id(live), id(new)))
+            self._compare_functions(live, new)
+        elif kind is tuple and len(live) == len(new):
+            for pair in zip(live, new, strict=True):
+                self._compare(*pair)
+        elif kind not in _PLAIN or repr(live) != repr(new):
+            raise Differs
+
+    def _compare_functions(self, live: FunctionType, new: FunctionType) -> None:
+        if live.__globals__ is not new.__globals__ or behaviour(live.__code__) != behaviour(new.__code__):
+            raise Differs
+        if live.__annotations__ != new.__annotations__:
+            raise Differs
+        self._compare(_details(live), _details(new))
+        for cell, other in zip(live.__closure__ or (), new.__closure__ or (), strict=True):
+            old, value = cell.cell_contents, other.cell_contents
+            if type(old) in _PLAIN and type(value) in _PLAIN and repr(old) != repr(value):
+                self._cells.append((cell, value))
+                self._holders.add(live.__code__)
+            else:
+                self._compare(old, value)
+
+
+def _details(function: FunctionType) -> tuple[object, ...]:
+    names = (function.__name__, function.__qualname__, function.__module__, function.__doc__)
+    return names, function.__defaults__, tuple((function.__kwdefaults__ or {}).items()), tuple(vars(function).items())
+
+
+def _bound_name(statement: ast.stmt) -> str:
+    target: Any = statement.targets[0] if isinstance(statement, ast.Assign) else statement
+    return str(target.id if isinstance(target, ast.Name) else target.name)
+
+
+def _execute(code: CodeType, namespace: dict[str, Any]) -> tuple[dict[str, Any], list[tuple[CodeType, int]]]:
+    """The names that a statement binds, kept out of its module, and the lines that it runs in other functions."""
+    bound: dict[str, Any] = {}
+    path: list[tuple[CodeType, int]] = []
+
+    def follow(frame: FrameType, event: str, _value: object) -> Any:
+        # typing remembers what it has built, so it takes another path the second time.
+        if frame.f_code is code or frame.f_globals.get("__name__") in ("typing", "enum", "re"):
+            return None
+        if event == "line":
+            path.append((frame.f_code, frame.f_lineno))
+        return follow
+
+    with warnings.catch_warnings():
+        warnings.simplefilter("error")
+        sys.settrace(follow)
+        try:
+            exec(code, namespace, bound)
+        finally:
+            sys.settrace(None)
+    return bound, path
