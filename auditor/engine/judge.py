@@ -18,13 +18,13 @@ from auditor.result import Mutant
 
 
 class Judge:
-    def __init__(self, bench: Bench, baseline: Baseline, reach_map: ReachMap) -> None:
+    def __init__(self, bench: Bench, baseline: Baseline, reach_map: ReachMap, step_floor: int | None = None) -> None:
         self._baseline = baseline
         self._map = reach_map
         self._can_fork = bench.can_fork
         self._history = KillHistory()
         self._planner = Planner(reach_map, self._history)
-        self._runner = Runner(bench, baseline, reach_map)
+        self._runner = Runner(bench, baseline, reach_map, step_floor)
         self._matrix = Matrix(baseline, self._runner)
 
     def judge(self, lane: Lane, candidate: Candidate) -> None:

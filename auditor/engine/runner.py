@@ -23,14 +23,15 @@ _MOST_HOOKING_ROUNDS = 4
 
 
 class Runner:
-    def __init__(self, bench: Bench, baseline: Baseline, reach_map: ReachMap) -> None:
+    def __init__(self, bench: Bench, baseline: Baseline, reach_map: ReachMap, step_floor: int | None = None) -> None:
         self._bench = bench
         self._baseline = baseline
         self._map = reach_map
         self._kept = baseline.kept
         self._standing: Job = {**baseline.job(), "tidy": reach_map.reached_outside}
         self._suite_seconds = reach_map.seconds(reach_map.everything)
-        self._steps = [max(_STEP_FLOOR, int(case.seconds * _STEPS_PER_SECOND)) for case in baseline.cases]
+        floor = step_floor or _STEP_FLOOR
+        self._steps = [max(floor, int(case.seconds * _STEPS_PER_SECOND)) for case in baseline.cases]
         self._hooked: frozenset[str] = frozenset()
         self._controls: dict[Attempt, bool] = {}
         self._parked: dict[tuple[Lane, Route], bool] = {}
