@@ -72,6 +72,20 @@ def new(folder: Path) -> None:
 
 
 @task.command()
+@click.argument("name")
+@click.option("--gradescope", "target", required=True, metavar="FILE.zip", type=Path, help="The autograder to write.")
+def export(name: str, target: Path) -> None:
+    """Build a Gradescope autograder for a task. It holds the answers, so it is for staff."""
+    from auditor.autograder.export import export_autograder
+    from auditor.packets.shelf import find_packet
+
+    packet = find_packet(name)
+    export_autograder(packet, target.expanduser())
+    points = sum(row.points for row in packet.rubric)
+    emit(sys.stdout, f"{target} is ready to upload under Configure Autograder. It gives {points:g} points at most.\n")
+
+
+@task.command()
 @click.argument("names", metavar="[NAME_OR_DIR]...", nargs=-1)
 @grading_python_option
 @no_sandbox_option

@@ -28,7 +28,7 @@ Entry = dict[str, Any]
 
 def render(result: Result) -> bytes:
     report = {
-        "score": result.grade.points if result.grade else result.score or 0,
+        "score": 0 if result.verdict == "error" else result.grade.points if result.grade else result.score or 0,
         "output": printable(_summary(result)),
         "output_format": "text",
         "test_output_format": "text",

@@ -35,8 +35,10 @@ function gist(mutant) {
   const [start, removed, added, end] = difference(before, after);
   const lead = start.length > GIST_CONTEXT ? "…" + start.slice(-GIST_CONTEXT) : start;
   const gone = removed.length > GIST_CONTEXT + 8 ? removed.slice(0, GIST_CONTEXT) + "…" : removed;
-  const arrow = removed && added && element("span", "faint", " → ");
-  return element("span", "gist", lead, gone && element("del", "", gone), arrow, added && element("ins", "", added), end);
+  const [from, to] = [["del", gone], ["ins", added]].map(([tag, text]) =>
+    text ? element(tag, "", text) : element("i", "faint", "nothing"),
+  );
+  return element("span", "gist", lead, from, element("span", "faint", " → "), to, end);
 }
 
 function diffBlock(mutant) {
@@ -60,7 +62,7 @@ function detail(mutant, isInSource) {
   const runBy = mutant.runBy ? ` Run by ${count(mutant.runBy)} test${mutant.runBy === 1 ? "" : "s"}.` : "";
   const killers = mutant.killers.map((test) => element("li", "path", test));
   const facts = {
-    Change: [prose(mutant.change), " ", element("span", "faint", `${mutant.family}: ${mutant.operator}`)],
+    Change: [prose(mutant.change), " ", element("span", "badge", mutant.operator)],
     [isMissed(mutant) ? "Why it lived" : "Result"]: prose((mutant.diagnosis || data.statuses[mutant.status][1]) + runBy),
     Reason: mutant.reason && prose(mutant.reason),
     Breaks: mutant.breaks && prose(mutant.breaks),
