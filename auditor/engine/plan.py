@@ -115,6 +115,8 @@ class Planner:
         else:
             quick = reach.tests & ~self._slow
             search = quick if known.seconds(final) > 3 * known.seconds(quick) else 0
+            if not self._history.is_promising(mutant):
+                search = 0
             if (guesses or search) and known.seconds(final) > _WORTH_A_GUESS:
                 tests = tuple(dict.fromkeys((*self._guessing(guesses), *indexes_of(search))))
                 yield Attempt("warm", tests, lean=True, is_conclusive=False)

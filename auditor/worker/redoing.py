@@ -10,6 +10,7 @@ import ast
 import os
 import sys
 import warnings
+from collections.abc import Callable
 from types import CellType, CodeType, FrameType, FunctionType
 from typing import Any
 
@@ -29,9 +30,6 @@ class Differs(Exception):
 class Redo:
     def __init__(self, setup: Setup, module: SourceModule, edit: Edit) -> None:
         self._files = {paths.absolute(setup, path): path for path in setup["sources"]}
-        self._cells: list[tuple[CellType, object]] = []
-        self._holders: set[CodeType] = set()
-        self._compared: set[tuple[int, int]] = set()
         statement = module.call_statement(edit)
         homes = [m for m in list(sys.modules.values()) if os.path.realpath(paths.module_file(m) or "") == module.path]
         if statement is None or len({id(home) for home in homes}) != 1:
@@ -41,10 +39,12 @@ class Redo:
         changed, other_path = _execute(module.compile(unit, edit)[0], namespace)
         if self._path != other_path or not again.keys() == changed.keys() == {name}:
             raise Differs
-        self._compare(namespace[name], again[name])
-        if self._cells:
+        # A statement compiled apart from its file has slightly other bytecode, so only like is compared with like.
+        _Comparison(again[name], changed[name], behaviour)
+        if _Comparison(namespace[name], again[name], _outline).cells:
             raise Differs
-        self._compare(namespace[name], changed[name])
+        found = _Comparison(namespace[name], changed[name], _outline)
+        self._cells, self._holders = found.cells, found.holders
 
     def apply(self) -> None:
         for cell, value in self._cells:
@@ -69,6 +69,17 @@ class Redo:
         body = lines - {code.co_firstlineno} if code.co_name != "<lambda>" else lines
         return [place for line in body or lines for place in self._place(code, line)]
 
+
+class _Comparison:
+    """Raises Differs unless two objects are alike but for plain values in their closures."""
+
+    def __init__(self, live: object, new: object, essence: Callable[[CodeType], object]) -> None:
+        self.cells: list[tuple[CellType, object]] = []
+        self.holders: set[CodeType] = set()
+        self._essence = essence
+        self._compared: set[tuple[int, int]] = set()
+        self._compare(live, new)
+
     def _compare(self, live: Any, new: Any) -> None:
         if live is new or (id(live), id(new)) in self._compared:
             return
@@ -85,7 +96,7 @@ class Redo:
             raise Differs
 
     def _compare_functions(self, live: FunctionType, new: FunctionType) -> None:
-        if live.__globals__ is not new.__globals__ or behaviour(live.__code__) != behaviour(new.__code__):
+        if live.__globals__ is not new.__globals__ or self._essence(live.__code__) != self._essence(new.__code__):
             raise Differs
         if live.__annotations__ != new.__annotations__:
             raise Differs
@@ -93,10 +104,14 @@ class Redo:
         for cell, other in zip(live.__closure__ or (), new.__closure__ or (), strict=True):
             old, value = cell.cell_contents, other.cell_contents
             if type(old) in _PLAIN and type(value) in _PLAIN and repr(old) != repr(value):
-                self._cells.append((cell, value))
-                self._holders.add(live.__code__)
+                self.cells.append((cell, value))
+                self.holders.add(live.__code__)
             else:
                 self._compare(old, value)
+
+
+def _outline(code: CodeType) -> object:
+    return code.co_qualname, code.co_names, code.co_varnames, code.co_freevars
 
 
 def _details(function: FunctionType) -> tuple[object, ...]:
