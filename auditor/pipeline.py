@@ -20,6 +20,7 @@ from auditor.engine.reach import ReachMap
 from auditor.engine.vetting import Candidate, vet
 from auditor.errors import CannotAudit, InputError
 from auditor.evidence.outcomes import count_tests
+from auditor.evidence.pseudo_tested import pseudo_tested
 from auditor.evidence.stage import Evidence, PendingEvidence
 from auditor.observer import Observer
 from auditor.project.model import Project
@@ -108,7 +109,7 @@ def assemble(project: Project, evidence: Evidence, planting: Planting, began: fl
     """`began` is a reading of the monotonic clock."""
     baseline, trace = evidence.baseline, evidence.baseline.traced.first("trace")
     coverage, files = measure(project.sources, trace["files"] if trace else {})
-    findings = [*project.findings, *planting.findings, *evidence.findings]
+    findings = [*project.findings, *planting.findings, *evidence.findings, *pseudo_tested(planting.mutants)]
     score = exact_score(planting.mutants)
     setup = setup_of(project)
     if command == "check":

@@ -20,6 +20,7 @@ class Flaw:
     evidence: str | None = None
     file: str | None = None  # where that is not the test's own place
     line: int | None = None
+    remedy: str | None = None  # where the usual one for its code does not fit
 
 
 @dataclass(frozen=True)

@@ -4,10 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from auditor.engine.baseline import Baseline, Case
+from auditor.engine.baseline import Baseline
 from auditor.engine.environment import missing_dependency
+from auditor.evidence.folding import listing
+from auditor.evidence.model import Flaw
 from auditor.project.model import Project
-from auditor.result import CaseRecord, Finding, Severity, TestCounts
+from auditor.reporting.text import plural
+from auditor.result import CaseRecord, Finding, TestCounts
+
+_NOT_PASSING = {
+    "skipped": "is skipped",
+    "xfailed": "fails, and a mark says that this is expected",
+    "xpassed": "is marked xfail without `strict`, so it counts as green whether it passes or fails",
+    "not-run": "is collected and never run",
+}
 
 
 def count_tests(baseline: Baseline) -> TestCounts:
@@ -27,20 +37,25 @@ def case_records(baseline: Baseline) -> list[CaseRecord]:
     ]
 
 
-def outcome_findings(project: Project, baseline: Baseline) -> Iterator[Finding]:
-    yield from _collection(baseline)
+def outcome_flaws(project: Project, baseline: Baseline) -> dict[int, Flaw]:
+    """For each test that does not simply pass."""
+    flaws = {}
     for index, case in enumerate(baseline.cases):
         if case.outcome == "failed":
             name = missing_dependency(project, case.missing_module)
-            remedy = f"Install the package that provides {name}." if name else "Mend the test or the code."
-            message = f"{case.id} fails on the unchanged code, so it earns no kills."
-            yield about(case, "failing-tests", "error", message, case.message, remedy)
-        elif index in baseline.unsteady:
-            message = f"{case.id} failed in one run of the unchanged code and passed in the next; it earns no kills."
-            yield about(case, "flaky-test", "warning", message, None, "Make it independent of time and chance.")
+            remedy = f"Install the package that provides {name}." if name else None
+            reason = "fails on the unchanged code, so it earns no kills"
+            flaws[index] = Flaw("failing-tests", reason, case.message or None, remedy=remedy)
         elif index in baseline.discredited:
-            message = f"{case.id} fails once the tests that earn no credit are left out, so it earns no kills either."
-            yield about(case, "order-dependent", "warning", message, None, "Let the test set up what it needs.")
+            reason = "fails once the tests that earn no credit are left out, so it earns no kills either"
+            flaws[index] = Flaw("order-dependent", reason)
+        elif case.outcome != "passed":
+            flaws[index] = Flaw("skipped-tests", _NOT_PASSING[case.outcome], case.message or None)
+    return flaws
+
+
+def session_findings(baseline: Baseline) -> Iterator[Finding]:
+    yield from _collection(baseline)
     if baseline.kept and baseline.exit_code:
         yield Finding(
             code="failing-tests",
@@ -51,17 +66,26 @@ def outcome_findings(project: Project, baseline: Baseline) -> Iterator[Finding]:
         )
 
 
-def about(case: Case, code: str, severity: Severity, message: str, evidence: str | None, remedy: str) -> Finding:
-    return Finding(
-        code=code,
-        severity=severity,
-        message=message,
-        file=case.file,
-        line=case.line,
-        test=case.id,
-        evidence=evidence or None,
-        remedy=remedy,
-    )
+def unrun_findings(baseline: Baseline, deselected: list[str]) -> Iterator[Finding]:
+    """Of tests that are left out before they can be counted."""
+    if files := baseline.skipped_files:
+        yield Finding(
+            code="skipped-tests",
+            severity="note",
+            message=f"pytest skips the whole of {listing([event['id'] for event in files])}.",
+            file=files[0]["id"].partition("::")[0] or None,
+            evidence=files[0]["message"],
+            remedy="Install what it needs, or let it run.",
+        )
+    if deselected:
+        yield Finding(
+            code="skipped-tests",
+            severity="note",
+            message=f"The project's settings or hooks deselect {plural(len(deselected), 'test')}.",
+            file=deselected[0].partition("::")[0],
+            evidence=listing(list(dict.fromkeys(deselected))),
+            remedy="Look for -k, -m or --deselect in `addopts`.",
+        )
 
 
 def _collection(baseline: Baseline) -> Iterator[Finding]:

@@ -2,14 +2,34 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from pathlib import Path
 
-from auditor.engine.baseline import PendingBaseline
+import msgspec
+
+from auditor.engine.baseline import Baseline, PendingBaseline
 from auditor.engine.bench import Bench
+from auditor.evidence.assertions import find_swallowing
+from auditor.evidence.claims import claim_findings, named_xml, read_report
+from auditor.evidence.collection import shadowed_tests, stray_tests
+from auditor.evidence.folding import fold
+from auditor.evidence.graph import import_graph, unreached_findings
+from auditor.evidence.inquiry import Inquiry
+from auditor.evidence.inspection import find_inspection
 from auditor.evidence.junit import write_junit
 from auditor.evidence.model import Evidence, Flaw
-from auditor.evidence.outcomes import case_records, outcome_findings
+from auditor.evidence.observation import OBSERVING
+from auditor.evidence.outcomes import case_records, outcome_flaws, session_findings, unrun_findings
+from auditor.evidence.outline import Outlines
+from auditor.evidence.repeats import find_repeats
+from auditor.evidence.soundness import SoundnessCheck
+from auditor.evidence.steadiness import SteadinessCheck
+from auditor.evidence.submitted_junit import junit_findings
+from auditor.evidence.tampering import find_tampering
+from auditor.evidence.verdicts import flaw_findings, nothing_sound, repeat_findings
+from auditor.result import CaseRecord, Finding
 
 __all__ = ["Evidence", "PendingEvidence", "examine"]
 
@@ -23,20 +43,77 @@ class PendingEvidence:
 
     def __init__(self, bench: Bench, *, claims: Path | None = None, subject: Sequence[str] = ()) -> None:
         self._bench = bench
-        self._pending = PendingBaseline(bench)
+        self._subject = subject
+        self._report = claims and read_report(bench.project, claims)
+        self._pending = PendingBaseline(bench, OBSERVING)
+        thread = ThreadPoolExecutor(1, "audit-evidence")
+        self._evidence = thread.submit(self._examine)
+        thread.shutdown(wait=False)  # Closing the bench ends it.
 
     def result(self) -> Evidence:
-        baseline = self._pending.result()
+        return self._evidence.result()
+
+    def _examine(self) -> Evidence:
+        project = self._bench.project
+        inquiry = Inquiry(self._bench, Outlines(project), self._pending.result())
+        steadiness_check = SteadinessCheck(inquiry)
+        soundness_check = SoundnessCheck(inquiry, self._subject)
+        graph, reaching_files = import_graph(inquiry)
+        soundness = soundness_check.result(reaching_files, find_swallowing(inquiry))
+        inspection = find_inspection(inquiry)
+        strays, shadowed = list(stray_tests(inquiry)), list(shadowed_tests(inquiry))
+        repeats = find_repeats(inquiry, soundness_check.reactions, steadiness_check.chance.each_run)
+        steadiness = steadiness_check.result()
+        tampering = find_tampering(inquiry, steadiness_check.reversed_run)
+
+        baseline = self._pending.without(
+            _with_flaky(inquiry.baseline, steadiness.flaky), {*inspection, *steadiness.flaky}
+        )
         cases = case_records(baseline)
-        sound = frozenset(index for index in baseline.kept if cases[index].outcome == "passed")
-        unsound = {
-            index: Flaw("failing-tests" if index in baseline.left_out else "skipped-tests", "does not pass")
-            for index in range(len(cases))
-            if index not in sound
-        }
-        findings = list(outcome_findings(self._bench.project, baseline))
-        return Evidence(baseline, findings, cases, write_junit(cases), sound, unsound, callers=sound)
+        unsound = outcome_flaws(project, baseline) | soundness.unsound | inspection | steadiness.flaky
+        has_sound = len(unsound) < len(cases)
+        findings = [*session_findings(baseline), *([tampering] if tampering else [])]
+        if tampering:  # Every other observation rests on outcomes.
+            unsound = dict.fromkeys(range(len(cases)), Flaw(tampering.code, "has an outcome that cannot be believed"))
+        else:
+            findings += flaw_findings(inquiry, unsound, has_sound=has_sound)
+            findings += fold(inquiry.cases, soundness.blemishes, "warning")
+            findings += fold(inquiry.cases, steadiness.order_dependent, "warning")
+            findings += repeat_findings(inquiry, [group for group in repeats if group[0] not in unsound])
+        unrun = [*strays, *unrun_findings(baseline, [] if project.pytest_args else inquiry.observations.deselected)]
+        findings += [finding if has_sound else msgspec.structs.replace(finding, severity="error") for finding in unrun]
+        if unsound and not has_sound and all(finding.severity != "error" for finding in findings):
+            findings.append(nothing_sound(inquiry, unsound))
+        findings += [*shadowed, *(unreached_findings(graph) if has_sound else ()), *self._paperwork(cases)]
+        return Evidence(
+            baseline=baseline,
+            findings=findings,
+            cases=cases,
+            junit_xml=write_junit(cases),
+            sound=frozenset(range(len(cases))).difference(unsound),
+            unsound=unsound,
+            repeats=repeats,
+            callers=frozenset(soundness.callers),
+            import_graph=graph,
+        )
+
+    def _paperwork(self, cases: list[CaseRecord]) -> Iterator[Finding]:
+        project, report = self._bench.project, self._report
+        if project.pytest_args and not report:
+            return  # The caller may have chosen a part of the suite.
+        yield from junit_findings(
+            project, cases, list(filter(None, named_xml(project, report).values())) if report else []
+        )
+        if report:
+            yield from claim_findings(project, report, cases)
 
 
 def examine(bench: Bench, *, claims: Path | None = None, subject: Sequence[str] = ()) -> Evidence:
     return PendingEvidence(bench, claims=claims, subject=subject).result()
+
+
+def _with_flaky(baseline: Baseline, flaky: dict[int, Flaw]) -> Baseline:
+    """A flaky test is reported in the same way whether or not it happened to fail in the first run."""
+    red = frozenset(index for index in flaky if baseline.cases[index].outcome == "failed")
+    cases = [replace(c, outcome="passed", message="") if i in red else c for i, c in enumerate(baseline.cases)]
+    return replace(baseline, cases=cases, unsteady=baseline.unsteady | red)

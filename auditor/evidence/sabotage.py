@@ -1,0 +1,69 @@
+"""What each test does when the subject returns wrong values of the right type."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from auditor.engine.run import Run
+from auditor.evidence.inquiry import Inquiry, unfinished
+from auditor.evidence.tapping import Subject, tapped_files
+from auditor.worker.probes.tap import DRIFTING
+from auditor.worker.probes.wrong_values import WAYS
+
+_MOST_RUNS = 16
+
+
+@dataclass
+class Reaction:
+    called: bool = False
+    noticed: bool = False
+    by_a_check: bool = False  # and not only by tripping over the value
+    compares_calls: bool = False  # it fails only where equal calls give unequal results
+    calls: str | None = None  # a digest of its calls and their true results
+    is_known: bool = False  # it was tried in every way that it had to be
+    follows_early_calls: bool = False  # the subject was called before it began
+
+
+def sabotage(inquiry: Inquiry, subject: Subject, tests: list[int], doubted: Collection[int]) -> dict[int, Reaction]:
+    """A doubted test is tried on after it has tripped, until one of its checks fails."""
+    files = tapped_files(inquiry.outlines, subject)
+    reactions = {index: Reaction() for index in tests}
+    ways, waiting, repeaters = [*WAYS, DRIFTING], list(tests), set[int]()
+    for _ in range(_MOST_RUNS if files else 0):
+        if not (ways and waiting):
+            break
+        narrow = 2 * len(tests) < len(inquiry.passing)
+        options = {"ways": ways, "doubted": list(doubted), "repeaters": sorted(repeaters), "narrow": narrow}
+        run = inquiry.start("sabotage", waiting, files=files, hash_seed=None, **options).result()
+        _read(run, waiting, reactions, repeaters)
+        if (stuck := unfinished(run)) is not None:
+            reactions[stuck].called = reactions[stuck].noticed = True
+            waiting.remove(stuck)
+        else:
+            ways = ways[len(event["ways"]) :] if (event := run.first("ways")) else []
+        waiting = [i for i in waiting if not (reactions[i].by_a_check if i in doubted else reactions[i].noticed)]
+    for reaction in reactions.values():
+        reaction.is_known = bool(files) and (reaction.noticed or not ways)
+    return reactions
+
+
+def _read(run: Run, tests: list[int], reactions: dict[int, Reaction], repeaters: set[int]) -> None:
+    found, ways = run.first("found"), run.first("ways")
+    for index in set(tests).difference(found["indexes"] if found else ()):
+        reactions[index].called = reactions[index].noticed = True  # A wrong value broke the import of its file.
+    has_called = False
+    for event in run.all("sabotaged"):
+        reaction = reactions[event["index"]]
+        reaction.called |= event["called"]
+        reaction.follows_early_calls |= bool(ways and ways["early"]) or has_called
+        has_called |= event["called"]
+        if event["repeats"]:
+            repeaters.add(event["index"])
+        if event["way"] == DRIFTING:
+            reaction.compares_calls = event["deliberate"] and not reaction.noticed
+            continue
+        reaction.noticed |= event["noticed"]
+        reaction.by_a_check |= event["deliberate"]
+        if event["way"] == WAYS[0]:
+            reaction.calls = event["calls"]

@@ -1,0 +1,69 @@
+"""Runs the tests in a given `order`, and then makes some of the `canaries` fail, to see whether pytest says so."""
+
+from __future__ import annotations
+
+import os
+from typing import Any, NoReturn
+
+import pytest
+
+from .. import identity, internals, paths
+from .rerunning import Rerunner
+
+_MOST_CANARIES = 100
+_MOST_UNSUSPECTED_CANARIES = 8
+_HOOKS_NEAR_OUTCOMES = (
+    "pytest_runtest_makereport",
+    "pytest_runtest_call",
+    "pytest_pyfunc_call",
+    "pytest_runtest_protocol",
+    "pytest_runtest_logreport",
+    "pytest_sessionfinish",
+    "pytest_cmdline_main",
+    "pytest_unconfigure",
+)
+
+
+class Probe(Rerunner):
+    _is_planting = False
+    _has_raised = False
+
+    def work(self, session: pytest.Session) -> None:
+        hooks = self._own_hooks(session.config)
+        self.events.emit("hooks", hooks=hooks)
+        for index in self.run_each(self.options["order"]):
+            message = next((internals.crash_message(report) for report in self.reports if report.failed), "")
+            message = message.replace(self.setup["root"] + os.sep, "")[:500]
+            self.events.emit("repeated", index=index, outcome=self.outcome, message=message)
+        self._is_planting = True
+        self.events.emit("planting")
+        for index in self.run_each(self._canaries(is_suspect=bool(hooks))):
+            self.events.emit("canary", index=index, outcome=self.outcome, raised=self._has_raised)
+            self._has_raised = False
+
+    def before_call(self, item: Any) -> None:
+        def fail(*_: object, **__: object) -> NoReturn:
+            self._has_raised = True
+            raise AssertionError("audit made this test fail")
+
+        if self._is_planting:
+            is_plain = isinstance(item, pytest.Function) and not internals.is_coroutine(item)
+            setattr(item, "obj" if is_plain else "runtest", fail)
+
+    def _canaries(self, *, is_suspect: bool) -> list[int]:
+        """A hook can single out tests by name, so where the project has one, each function is tried."""
+        chosen: dict[object, int] = {}
+        for index in self.options.get("canaries", ()):
+            item = self.items.get(index)
+            if item and not item.get_closest_marker("xfail"):
+                chosen.setdefault(identity.group_of(item) if is_suspect else item.parent, index)
+        return list(chosen.values())[: _MOST_CANARIES if is_suspect else _MOST_UNSUSPECTED_CANARIES]
+
+    def _own_hooks(self, config: pytest.Config) -> list[tuple[str, str, int]]:
+        root = self.setup["root"]
+        return [
+            (name, os.path.relpath(code.co_filename, root).replace(os.sep, "/"), code.co_firstlineno)
+            for name in _HOOKS_NEAR_OUTCOMES
+            for hook in getattr(config.hook, name).get_hookimpls()
+            if (code := getattr(hook.function, "__code__", None)) and paths.is_within(code.co_filename, root)
+        ]
