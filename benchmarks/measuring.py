@@ -1,0 +1,48 @@
+"""Timing a whole process on two cores, and finding the largest process that it starts. Linux only."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import subprocess
+import tempfile
+import time
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from auditor.confinement.descendants import descendants
+
+CORES = 2
+
+
+@dataclass(frozen=True)
+class Measured:
+    seconds: float
+    megabytes: float  # the highest resident size of any one process, sampled five times a second
+
+
+def measure(command: Sequence[str | Path], cwd: Path, variables: Mapping[str, str] | None = None) -> Measured:
+    os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:CORES])
+    peak = 0
+    with tempfile.TemporaryFile() as output:
+        began = time.perf_counter()
+        process = subprocess.Popen(
+            command, cwd=cwd, env={**os.environ, **(variables or {})}, stdout=output, stderr=subprocess.STDOUT
+        )
+        while process.returncode is None:
+            peak = max(peak, *map(_peak_kilobytes, [process.pid, *descendants(process.pid)]))
+            for _ in range(40):
+                if process.poll() is None:
+                    time.sleep(0.005)
+        seconds = time.perf_counter() - began
+        if process.returncode:
+            output.seek(0)
+            raise SystemExit(f"{command[0]} ended with {process.returncode}:\n{output.read().decode()[-2000:]}")
+    return Measured(seconds, peak / 1024)
+
+
+def _peak_kilobytes(pid: int) -> int:
+    with contextlib.suppress(OSError, IndexError):
+        return int(Path(f"/proc/{pid}/status").read_text().split("VmHWM:")[1].split()[0])
+    return 0
