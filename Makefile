@@ -3,13 +3,13 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: demo test lint schema setup
+.PHONY: demo test lint schema setup report-tools
 
 demo: $(VENV)/.installed
 	$(BIN)/audit mutate examples/shipping
 
 test: setup
-	@$(BIN)/python -m pytest -n auto $(ARGS)
+	@$(BIN)/python -m pytest -n auto -ra $(ARGS)
 
 lint: setup
 	$(BIN)/ruff check .
@@ -20,6 +20,11 @@ schema: $(VENV)/.installed
 	mv $(VENV)/result.schema.json reports/result.schema.json
 
 setup: $(VENV)/.installed-dev
+
+# The published schemas and Stryker's viewer, against which the tests check the reports. Needs npm.
+report-tools:
+	npm install --prefix .tools --no-save --ignore-scripts --no-audit --no-fund --loglevel=error \
+		mutation-testing-report-schema@3.9.0 mutation-testing-elements@3.9.0 @microsoft/jest-sarif@1.0.0-beta.0
 
 # pip marks a finished environment: where `venv` fails for want of ensurepip, it leaves the interpreter behind.
 $(BIN)/pip:

@@ -6,6 +6,7 @@ import io
 import re
 import stat
 import sys
+import tomllib
 import zipfile
 from collections.abc import Iterator
 from importlib import metadata
@@ -56,11 +57,7 @@ def _tree(root: Path) -> Iterator[tuple[str, bytes]]:
 
 def _requirements() -> Iterator[str]:
     """The versions installed here, so that Gradescope grades as this machine does."""
-    try:
-        declared = metadata.requires("audit") or []
-    except metadata.PackageNotFoundError:
-        raise CannotAudit("audit is not installed, so its requirements are unknown.", "Install it with pip.") from None
-    for requirement in declared:
+    for requirement in _declared_requirements():
         parts = _REQUIREMENT.fullmatch(requirement)
         if parts is None or "extra" in (parts["marker"] or ""):
             continue
@@ -68,6 +65,16 @@ def _requirements() -> Iterator[str]:
             yield f"{parts['name']}=={metadata.version(parts['name'])}{parts['marker'] or ''}"
         except metadata.PackageNotFoundError:  # it is for another system than this one
             yield requirement
+
+
+def _declared_requirements() -> list[str]:
+    """In a checkout, the installed metadata may be older than the code."""
+    if not (PACKAGE / "data").is_dir():
+        return list(tomllib.loads((PACKAGE.parent / "pyproject.toml").read_text("utf-8"))["project"]["dependencies"])
+    try:
+        return metadata.requires("audit") or []
+    except metadata.PackageNotFoundError:
+        raise CannotAudit("audit is not installed, so its requirements are unknown.", "Install it with pip.") from None
 
 
 def _zipped(files: dict[str, bytes]) -> bytes:

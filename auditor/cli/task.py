@@ -81,7 +81,7 @@ def export(name: str, target: Path) -> None:
 
     packet = find_packet(name)
     export_autograder(packet, target.expanduser())
-    points = sum(row.points for row in packet.rubric)
+    points = packet.max_points
     emit(sys.stdout, f"{target} is ready to upload under Configure Autograder. It gives {points:g} points at most.\n")
 
 

@@ -79,8 +79,9 @@ def verdict_reason(result: Result) -> str:
         if result.verdict == "pass":
             return f"the pass mark is {grade.pass_mark:g}, and every mandatory row is met"
         causes = [f"the pass mark is {grade.pass_mark:g}"] * (grade.points < grade.pass_mark)
-        unmet = [row.title for row in grade.rows if row.mandatory and not row.passed]
-        return "; ".join(causes + [f"mandatory and not met: {'; '.join(unmet)}"] * bool(unmet) or shortfalls(result))
+        if unmet := sum(row.mandatory and not row.passed for row in grade.rows):
+            causes.append(f"{plural(unmet, 'mandatory row')} {'is' if unmet == 1 else 'are'} not met")
+        return ", and ".join(causes or shortfalls(result))
     if result.verdict == "fail":
         return "; ".join(shortfalls(result))
     if result.comparison and result.comparison.fail_on_new:

@@ -8,7 +8,9 @@ from msgspec.structs import replace
 
 from auditor.engine.coverage import percentage
 from auditor.errors import InputError
-from auditor.result import Finding, Result, Scope, Shard, exact_score
+from auditor.evidence.pseudo_tested import pseudo_tested
+from auditor.result import Finding, Mutant, Result, Scope, Shard, exact_score
+from auditor.results.comparing import identity_of
 from auditor.results.verdict import with_verdict
 
 MAX_NAMED = 20
@@ -37,7 +39,7 @@ def merge(named: Sequence[Named]) -> Result:
         score=None if score is None else percentage(score),
         seconds=round(sum(part.seconds for part in parts), 2),
         notices=list(dict.fromkeys(notices)),
-        findings=_findings(parts),
+        findings=_findings(parts, mutants),
         mutants=mutants,
         operators={name: note for part in parts for name, note in part.operators.items()},
         matrix=all(part.matrix for part in parts),
@@ -47,14 +49,13 @@ def merge(named: Sequence[Named]) -> Result:
     return with_verdict(merged)
 
 
-def _findings(parts: Sequence[Result]) -> list[Finding]:
-    """Every shard finds what is wrong with the suite; only one finds what its own mutants show."""
-    known = [set(map(repr, part.findings)) for part in parts]
-    shared = set.intersection(*known)
-    own = {repr(finding): finding for part in parts for finding in part.findings if repr(finding) not in shared}
-    order = {file.path: position for position, file in enumerate(parts[0].files)}
-    in_source_order = sorted(own.values(), key=lambda finding: (order.get(finding.file or "", -1), finding.line or 0))
-    return [finding for finding in parts[0].findings if repr(finding) in shared] + in_source_order
+def _findings(parts: Sequence[Result], mutants: Sequence[Mutant]) -> list[Finding]:
+    """Every shard finds what is wrong with the suite. What the mutants show is worked out again from all of them."""
+    found = [finding for finding in parts[0].findings if finding.code != "pseudo-tested"]
+    for part in parts[1:]:
+        known = set(map(identity_of, found))
+        found += [each for each in part.findings if each.code != "pseudo-tested" and identity_of(each) not in known]
+    return [*found, *pseudo_tested(mutants)]
 
 
 def _shard_of(name: str, result: Result) -> Shard:

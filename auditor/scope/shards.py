@@ -25,7 +25,7 @@ def parse_shard(text: str) -> tuple[int, int]:
 
 
 def take_shard(project: Project, mutants: Sequence[Mutant], index: int, count: int) -> Shard:
-    """A function stays whole, since findings and advice about it look at all of its mutants."""
+    """A function stays whole, since the advice about it looks at all of its mutants."""
     groups = grouped(mutants, lambda m: (m.file, m.function, m.line if m.function == "<module>" else 0))
     loads = [(0, number) for number in range(1, count + 1)]
     taken: set[str] = set()

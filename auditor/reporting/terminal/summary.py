@@ -19,6 +19,7 @@ def render_summary(result: Result, screen: Screen, *, complete: bool = False, sh
     """`show` is the command that finds this result again, if there is one."""
     page = Page(screen, complete=complete or show is None)
     if result.grade:
+        write_comparison(page, result)
         write_scorecard(page, result, result.grade)
         return page.text()
     write_findings(page, result.findings)
