@@ -31,7 +31,7 @@ def render(result: Result) -> bytes:
     page = jinja.get_template("page.html.jinja").render(
         overview(result, gaps),
         # A Windows path object splits at either kind of slash, and the result may come from any system.
-        project=(result.grade.title or result.grade.task) if result.grade else PureWindowsPath(result.setup.root).name,
+        project=PureWindowsPath(result.setup.root).name,
         gaps=gaps,
         lists_mutants=shows_places(result) and bool(result.mutants),
         labels=STATUS_LABELS,
