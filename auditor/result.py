@@ -20,8 +20,11 @@ UNDETECTED = ("survived", "no-coverage")
 class Witness(Struct):
     """A call on which the mutant and the original differ, and a whole test module that makes it."""
 
-    call: str
+    call: str  # the input alone, without the expected value; several statements are joined by "; "
     test: str
+    original: str = ""  # what the call does today, such as "returns 4" or "raises ValueError"
+    mutated: str = ""  # what it does with the mutant
+    also_kills: list[str] = []  # the ids of the other mutants whose witness is this same test
 
 
 class Mutant(Struct, kw_only=True):
