@@ -27,6 +27,7 @@ _PLUGIN_OF_OPTION = {
     "--html": "pytest-html",
     "--reruns": "pytest-rerunfailures",
 }
+_NOISE = ("ERROR: usage:", "  rootdir:", "  inifile:")
 _MISSING_PLUGIN = re.compile(r"Missing required plugins: (.+)|Error importing plugin \"(.+?)\"")
 
 
@@ -64,7 +65,7 @@ def lacks_package(project: Project, name: str, user: str) -> CannotAudit:
 
 
 def _explain_refusal(project: Project, run: Run) -> None:
-    said = "\n".join(line for line in run.output.strip().splitlines()[-12:] if not line.startswith("ERROR: usage:"))
+    said = "\n".join(line for line in run.output.strip().splitlines()[-12:] if not line.startswith(_NOISE))
     if match := _MISSING_PLUGIN.search(run.output):
         name = match[1] or match[2]
         raise CannotAudit(f"The project's pytest settings need the plugin {name}.", _install(project, name))

@@ -73,7 +73,7 @@ class ReachMap:
         self.read_at_import = set(imported["reads"] if imported else ())
         # Then no part of the suite can stand for the whole of it.
         self.needs_whole_suite = not (trace and imported) or trace["hidden_state"] or imported["judges_session"]
-        self.can_redo = not (self.needs_whole_suite or project.matches(_CLOSURE_READERS))
+        self.can_redo = not project.matches(_CLOSURE_READERS)
         self._seconds = [case.seconds for case in baseline.cases]
         self._opaque = self._writers = self._memo_writers = 0
         self._readers: dict[str, Tests] = defaultdict(int)

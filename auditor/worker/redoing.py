@@ -1,12 +1,13 @@
 """Putting a mutant of a decorator's arguments into the function that the decorator has already made.
 
-The statement is run again, as it is and as mutated. Where both take one path, change nothing else, and make
+The statement is run again, as it is and as mutated. Where both take one path, can change nothing, and make
 functions that differ only in the plain values that they close over, those values are the whole of the mutant.
 """
 
 from __future__ import annotations
 
 import ast
+import dis
 import os
 import sys
 import warnings
@@ -21,6 +22,7 @@ from .units import SourceModule, behaviour, nested_code
 Place = tuple[str, int]  # a file and a line
 
 _PLAIN = (str, bytes, int, float, bool, type(None))
+_PURE_BUILTINS = {"callable", "isinstance", "issubclass", "len", "min", "max", "abs", "str.format"}
 
 
 class Differs(Exception):
@@ -128,20 +130,44 @@ def _execute(code: CodeType, namespace: dict[str, Any]) -> tuple[dict[str, Any],
     """The names that a statement binds, kept out of its module, and the lines that it runs in other functions."""
     bound: dict[str, Any] = {}
     path: list[tuple[CodeType, int]] = []
+    native_calls: set[object] = set()
 
     def follow(frame: FrameType, event: str, _value: object) -> Any:
-        # typing remembers what it has built, so it takes another path the second time.
-        if frame.f_code is code or frame.f_globals.get("__name__") in ("typing", "enum", "re"):
+        if frame.f_code is code or _is_harmless(frame):
             return None
         if event == "line":
             path.append((frame.f_code, frame.f_lineno))
         return follow
 
+    def note_call(frame: FrameType, event: str, function: object) -> None:
+        if event == "c_call" and frame.f_globals is not globals() and not _is_harmless(frame):
+            native_calls.add(getattr(function, "__qualname__", None))
+
     with warnings.catch_warnings():
         warnings.simplefilter("error")
         sys.settrace(follow)
+        sys.setprofile(note_call)
         try:
             exec(code, namespace, bound)
         finally:
+            sys.setprofile(None)
             sys.settrace(None)
+    if native_calls - _PURE_BUILTINS or any(map(_may_store, {code for code, _ in path})):
+        raise Differs
     return bound, path
+
+
+def _is_harmless(frame: FrameType) -> bool:
+    module = frame.f_globals.get("__name__")
+    return module == "typing" or (module == "functools" and frame.f_code.co_name in ("wraps", "update_wrapper"))
+
+
+def _may_store(code: CodeType) -> bool:
+    """Comparing the state before and after would not do: the real import may have stored something once for all."""
+    for step in dis.get_instructions(code):
+        if step.opname.startswith(("STORE_", "DELETE_")) and "_FAST" not in step.opname:
+            if not step.opname.endswith("_DEREF") or step.argval in code.co_freevars:
+                return True
+        elif step.opname in ("IMPORT_NAME", "FOR_ITER") or (step.opname == "BINARY_OP" and step.argrepr.endswith("=")):
+            return True
+    return False

@@ -119,8 +119,8 @@ class Driver:
         if self._config:
             internals.discard_captured_output(self._config)
         self._swaps = []
-        if job.get("redo") and self._swapper and self._state:
-            self._swaps = self._swapper.redo(job["swap"], self._state, self._events)
+        if job.get("redo") and self._swapper:
+            self._swaps = self._swapper.redo(job["swap"], self._events)
         elif "swap" in job and self._swapper:
             edit, homes = job["swap"], job.get("homes")
             swaps = self._swapper.rebind(edit, homes) if homes else self._swapper.prepare(edit)

@@ -14,12 +14,10 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from types import AsyncGeneratorType, CodeType, CoroutineType, FunctionType, GeneratorType
 
-from .effects import Effects
 from .events import Events
 from .paths import absolute
 from .protocol import Edit, Setup
-from .redoing import Differs, Redo
-from .state import SharedState
+from .redoing import Redo
 from .units import SourceModule, nested_code, read_source
 
 Swaps = list[Callable[[], object]]
@@ -58,14 +56,11 @@ class Swapper:
             self._modules = {path: SourceModule(absolute(self._setup, path), self._texts[path])}  # Keeps forks small.
         return self._modules[path]
 
-    def redo(self, edit: Edit, state: SharedState, events: Events) -> Swaps:
+    def redo(self, edit: Edit, events: Events) -> Swaps:
         module = self._module(edit["file"])
 
         def run_again() -> None:
-            effects = Effects(self._setup)
             redone = Redo(self._setup, module, edit)
-            if effects.changed_files() or effects.spawned or effects.children or state.change() != "none":
-                raise Differs
             events.emit("redone", **redone.lines())
             redone.apply()
 

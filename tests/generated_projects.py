@@ -1,0 +1,110 @@
+"""Small green projects, made from a seed out of the things that lead mutation testers astray."""
+
+import random
+import subprocess
+import sys
+
+from sample_trees import write_tree
+
+# Each part has source, and expressions whose value a test may check. `{n}` keeps names apart.
+PARTS = [
+    ("LIMIT{n} = {a}\n\ndef over{n}(x):\n    return x > LIMIT{n}", ["lib.over{n}({x})", "lib.LIMIT{n}"]),
+    ("BASE{n} = {a}\nTOP{n} = BASE{n} * {b}", ["lib.TOP{n}", "getattr(lib, 'BASE' + '{n}')"]),
+    ("NAMES{n} = [{a}, {b}]", ["lib.NAMES{n}[0]", "lib.NAMES{n}.append({x})", "sum(vars(lib)['NAMES{n}'])"]),
+    ("def pad{n}(x, by={a}):\n    return x + by", ["lib.pad{n}({x})", "lib.pad{n}({x}, 1)"]),
+    ("@functools.cache\ndef slow{n}(x):\n    return x * {a} - {b}", ["lib.slow{n}(2)", "lib.slow{n}({x})"]),
+    (
+        "_memo{n} = {{}}\n\ndef recall{n}(x):\n    if x not in _memo{n}:\n        _memo{n}[x] = x + {a}\n"
+        "    return _memo{n}[x]",
+        ["lib.recall{n}(1)", "lib.recall{n}({x})", "sorted(lib._memo{n}.values())"],
+    ),
+    (
+        "count{n} = 0\n\ndef tick{n}():\n    global count{n}\n    count{n} += {a}\n    return count{n}",
+        ["lib.tick{n}()", "lib.count{n}"],
+    ),
+    (
+        "def build{n}(size):\n    return [i + {a} for i in range(size)]\n\nTABLE{n} = build{n}({b})",
+        ["lib.TABLE{n}[-1]", "lib.build{n}({x})", "lib.build{n}({b}) == lib.TABLE{n}"],
+    ),
+    (
+        "ORDER{n} = [{b}, {a}, 0]\n\ndef least{n}():\n    items = list(ORDER{n})\n"
+        "    items.sort()\n    return items[0]",
+        ["lib.least{n}()", "lib.ORDER{n}[0]"],
+    ),
+    (
+        "def scaled{n}(by):\n    def wrap(function):\n        def inner(x):\n            return function(x) * by\n"
+        "        return inner\n    return wrap\n\n@scaled{n}({a})\ndef grow{n}(x):\n    return x + {b}",
+        ["lib.grow{n}({x})", "lib.scaled{n}(2)(abs)({x})"],
+    ),
+    (
+        "RANKS{n} = {{}}\n\ndef ranked{n}(rank):\n    def note(function):\n        if rank > 1:\n"
+        "            RANKS{n}[function.__name__] = rank\n        return function\n    return note\n\n"
+        "@ranked{n}({a})\ndef ranker{n}():\n    return {b}",
+        ["lib.ranker{n}()", "len(lib.RANKS{n})", "sum(lib.RANKS{n}.values())"],
+    ),
+    (
+        "def adder{n}(step):\n    return lambda x: x + step\n\nadd{n} = adder{n}({a})",
+        ["lib.add{n}({x})", "lib.adder{n}(1)({x})"],
+    ),
+    (
+        "def numbers{n}():\n    yield {a}\n    yield from range({b}, 99)\n\nstream{n} = numbers{n}()",
+        ["next(lib.stream{n})", "next(lib.numbers{n}())"],
+    ),
+]
+BOX = """\
+class Box:
+    step = {a}
+
+    def __init__(self, start):
+        self.total = start * {b}
+
+    def add(self, amount):
+        self.total += amount + self.step
+        return self.total
+"""
+BOX_USES = ["shared.add({x})", "shared.total", "own.add({x})", "MADE.add({x})", "MADE.total"]
+CONFTEST = """\
+import pytest
+
+import lib
+
+
+@pytest.fixture(scope="session")
+def shared():
+    return lib.Box(1)
+
+
+@pytest.fixture
+def own():
+    return lib.Box(2)
+"""
+# Works out what the tests should expect by running their expressions in the suite's order.
+ORACLE = """\
+import sys, lib
+shared, MADE = lib.Box(1), lib.Box(3)
+for line in sys.stdin:
+    own = lib.Box(2)
+    print(repr(eval(line)))
+"""
+
+
+def generate(root, seed):
+    chance = random.Random(seed)
+    sources, uses = ["import functools"], list(BOX_USES[chance.randrange(3) :: 2])
+    for n, (source, expressions) in enumerate(chance.sample(PARTS, 3)):
+        sources.append(source.format(n=n, a=chance.randint(1, 3), b=chance.randint(2, 4)))
+        uses += [expression.replace("{n}", str(n)) for expression in expressions] * 2
+    sources.append(BOX.format(a=chance.randint(1, 3), b=chance.randint(2, 4)))
+    write_tree(root, {"lib.py": "\n\n\n".join(sources), "conftest.py": CONFTEST})
+
+    expressions = [chance.choice(uses).format(x=chance.randint(0, 4)) for _ in range(10)]
+    oracle = [sys.executable, "-B", "-c", ORACLE]
+    values = subprocess.run(oracle, input="\n".join(expressions), cwd=root, capture_output=True, text=True, check=True)
+    tests = []
+    for number, (expression, value) in enumerate(zip(expressions, values.stdout.splitlines(), strict=True)):
+        fixture = next((name for name in ("shared", "own") if expression.startswith(name)), "")
+        # A weak test runs the code, and so warms caches and moves state, but notices little.
+        check = f"{expression} == {value}" if chance.random() < 0.6 else f"{expression} != 'never'"
+        tests.append(f"def test_{number}({fixture}):\n    assert {check}\n")
+    made = "MADE = lib.Box(3)\n" if any("MADE" in expression for expression in expressions) else ""
+    return write_tree(root, {"test_lib.py": "\n\n".join([f"import lib\n\n{made}", *tests])})

@@ -1,0 +1,203 @@
+"""Each way in which a shortcut could give a wrong verdict, with the one mutant that shows it."""
+
+import sys
+from textwrap import dedent
+
+import pytest
+from sample_trees import write_tree
+
+from auditor.engine.baseline import PendingBaseline
+from auditor.engine.bench import open_bench
+from auditor.engine.judge import Judge
+from auditor.engine.reach import ReachMap
+from auditor.engine.runner import Runner
+from auditor.engine.vetting import vet
+from auditor.project.discover import discover
+from auditor.project.model import Options
+from auditor.result import Mutant
+
+pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="without fork there is only the plain engine")
+
+
+@pytest.fixture
+def judge(tmp_path, monkeypatch):
+    """Judges `lib.py` with `old` changed to `new`. The mutant that it returns lists the routes that ran it."""
+    monkeypatch.setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1")
+    routes, run = [], Runner.run
+
+    def noting_run(runner, lane, attempt, candidate=None):
+        routes.extend([attempt.route] if candidate else [])
+        return run(runner, lane, attempt, candidate)
+
+    monkeypatch.setattr(Runner, "run", noting_run)
+
+    def judge(source, tests, old, new, more=None, every_killer=False):
+        source = dedent(source)
+        files = {"lib.py": source, "test_lib.py": "import pytest\nimport lib\n" + dedent(tests), **(more or {})}
+        project = discover(write_tree(tmp_path, files), Options(source=("lib.py",), jobs=1))
+        before = source[: source.rindex(old)].split("\n")
+        line, column = len(before), len(before[-1]) + 1
+        place = {"line": line, "column": column, "end_line": line, "end_column": column + len(old)}
+        mutant = Mutant(
+            id="", file="lib.py", function="", family="", operator="", original=old, replacement=new, **place
+        )
+        with open_bench(project) as bench:
+            baseline = PendingBaseline(bench).result()
+            assert not baseline.left_out
+            engine = Judge(bench, baseline, ReachMap(project, baseline))
+            for candidate in vet(project, [mutant]).candidates:
+                if every_killer:
+                    found = bench.do(lambda lane, candidate=candidate: engine.killers(lane, candidate))
+                    return [baseline.cases[index].id.partition("::")[2] for index in found]
+                bench.map(engine.judge, [candidate])
+        return mutant.status, set(routes)
+
+    return judge
+
+
+WARM, COLD = {"warm"}, {"cold"}
+ADD = "def add(x):\n    return x + 1\n"
+
+
+def test_a_function_is_swapped_without_a_new_import(judge):
+    assert judge(ADD, "def test(): assert lib.add(1) == 2", "+", "-") == ("killed", WARM)
+
+
+def test_uncovered_code_costs_no_run(judge):
+    assert judge(ADD, "def test(): assert lib.add", "+", "-") == ("no-coverage", set())
+
+
+def test_a_mutant_that_compiles_to_the_original_is_ignored(judge):
+    assert judge("def f():\n    return 2 * 2\n", "def test(): assert lib.f()", "*", "+") == ("ignored", set())
+
+
+@pytest.mark.parametrize(
+    "reading", ["lib.SIZE", "getattr(lib, 'SI' + 'ZE')", "lib.size()", "vars(lib)['SIZE']", "eval('SIZE', vars(lib))"]
+)
+def test_a_constant_is_rebound_for_the_tests_that_read_it(judge, reading):
+    source = "SIZE = 3\ndef size():\n    return SIZE\n"
+    assert judge(source, f"def test(): assert {reading} == 3", "3", "4") == ("killed", WARM)
+
+
+def test_a_constant_is_rebound_under_its_other_names(judge):
+    more = {"alias.py": "from lib import SIZE as WIDTH\n"}
+    assert judge("SIZE = 3\n", "import alias\ndef test(): assert alias.WIDTH == 3", "3", "4", more)[0] == "killed"
+
+
+@pytest.mark.parametrize(
+    ("source", "tests"),
+    [
+        ("SIZE = 3\nAREA = SIZE * SIZE\n", "def test(): assert lib.AREA == 9"),
+        ("SIZE = 3\n", "@pytest.mark.parametrize('n', range(lib.SIZE))\ndef test(n): assert n < 3"),
+        ("SIZE = 3\n", "from lib import *\ndef test(): assert SIZE == 3"),
+        ("SIZE = 3\n", "def test(): assert sum(v for v in vars(lib).values() if type(v) is int) == 3"),
+    ],
+)
+def test_a_constant_that_may_be_read_at_import_needs_a_new_import(judge, source, tests):
+    assert judge(source, tests, "3", "4") == ("killed", COLD)
+
+
+def test_a_constant_that_cannot_be_worked_out_fails_the_import(judge):
+    assert judge("UNUSED = 3 // 1\n", "def test(): assert lib", "1", "0")[0] == "killed"
+
+
+SCALED = """
+    SEEN = {}
+    def scaled(by):
+        %s
+        def wrap(function):
+            def inner(x):
+                return function(x) * by
+            return inner
+        return wrap
+    @scaled(3)
+    def same(x):
+        return x
+"""
+
+
+def test_a_decorators_argument_is_changed_in_place(judge):
+    assert judge(SCALED % "pass", "def test(): assert lib.same(1) == 3", "3", "4") == ("killed", WARM)
+
+
+@pytest.mark.parametrize("effect", ["SEEN['by'] = by", "if by < 4: SEEN['by'] = 3", "SEEN.setdefault('by', by)"])
+def test_a_decorator_with_a_side_effect_needs_a_new_import(judge, effect):
+    assert judge(SCALED % effect, "def test(): assert lib.SEEN == {'by': 3}", "3", "4")[0] == "killed"
+
+
+def test_a_decorated_function_that_ran_at_import_needs_a_new_import(judge):
+    assert judge(SCALED % "pass", "GOT = lib.same(1)\ndef test(): assert lib.same(1) == GOT", "3", "4")[0] == "survived"
+
+
+def test_a_mutant_that_changes_both_sides_of_a_comparison_survives(judge):
+    tests = "EXPECTED = lib.add(1)\ndef test(): assert lib.add(1) == EXPECTED"
+    assert judge(ADD, tests, "+", "-")[0] == "survived"
+
+
+def test_state_that_only_the_mutant_leaves_reaches_a_later_test(judge):
+    source = "ORDER = [2, 1]\ndef least():\n    items = list(ORDER)\n    items.sort()\n    return items[0]\n"
+    tests = "def test_a(): assert lib.least() == 1\ndef test_b(): assert lib.ORDER == [2, 1]"
+    assert judge(source, tests, "list(ORDER)", "ORDER")[0] == "killed"
+
+
+@pytest.mark.parametrize("flags", ["", "'-I', '-S',"])
+def test_a_child_interpreter_sees_the_mutant(judge, flags):
+    tests = f"""
+        import subprocess, sys
+        def test(): assert subprocess.check_output([sys.executable, {flags} lib.__file__], env={{}}).strip() == b"2"
+    """
+    assert judge(ADD + "if __name__ == '__main__':\n    print(add(1))\n", tests, "+", "-")[0] == "killed"
+
+
+def test_a_file_opened_at_import_is_not_shared_between_runs(judge):
+    source = "STREAM = open(__file__)\ndef first():\n    return STREAM.read(1 + 0)\n"
+    assert judge(source, "def test(): assert lib.first()[0] == 'S'", "0", "1") == ("survived", COLD)
+
+
+@pytest.mark.parametrize(
+    ("mutated", "status"),
+    [
+        ("while True: pass", "timeout"),
+        ("return f()", "killed"),
+        ("return bytearray(2**40)", "killed"),
+        ("raise SystemExit(0)", "killed"),
+        ("__import__('os').abort()", "killed"),
+        ("__import__('os')._exit(3)", "killed"),
+        ("__import__('os')._exit(0)", "survived"),
+        ("__import__('pytest').skip()", "survived"),
+    ],
+)
+def test_a_mutant_that_runs_wild_gets_the_verdict_of_a_fresh_pytest(judge, mutated, status):
+    assert judge("def f():\n    return 1\n", "def test(): assert lib.f()", "return 1", mutated)[0] == status
+
+
+def test_a_mutant_that_waits_for_ever_times_out(judge):
+    settings = {"pyproject.toml": "[tool.audit]\ntimeout = 3\n"}
+    waiting = "__import__('threading').Event().wait()"
+    assert judge("def f():\n    return 1\n", "def test(): assert lib.f()", "1", waiting, settings)[0] == "timeout"
+
+
+@pytest.mark.parametrize(
+    "tests",
+    [
+        "@pytest.fixture\ndef end():\n    yield\n    assert lib.add(1) == 2\ndef test(end): assert lib",
+        "@pytest.mark.xfail(strict=True)\ndef test(): assert lib.add(1) == 0",
+        "import unittest\nclass T(unittest.TestCase):\n    def test(self):\n"
+        "        with self.subTest(1): self.assertEqual(lib.add(1), 2)",
+        "import warnings\n@pytest.mark.filterwarnings('error')\ndef test():\n    if not lib.add(1): warnings.warn('x')",
+    ],
+    ids=["teardown", "strict xfail", "subtest", "warning"],
+)
+def test_every_way_of_failing_a_run_is_a_kill(judge, tests):
+    assert judge(ADD, tests, "+", "-")[0] == "killed"
+
+
+def test_every_killer_is_found_also_after_one_that_ends_the_process(judge):
+    tests = """
+        import os
+        def test_a(): assert lib.add(1) == 2
+        def test_b(): assert lib.add(0)
+        def test_c(): assert lib.add(1) or os._exit(1)
+        def test_d(): assert lib.add(2) == 3
+    """
+    assert judge(ADD, tests, "+", "-", every_killer=True) == ["test_a", "test_c", "test_d"]
