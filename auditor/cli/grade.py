@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import atexit
+import contextlib
+import gc
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import click
@@ -70,4 +73,17 @@ def grade(
             write_artifacts(result, artifacts)
         return result
 
-    return run_and_deliver("grade", work, reports)
+    with _rare_collections():
+        return run_and_deliver("grade", work, reports)
+
+
+@contextlib.contextmanager
+def _rare_collections() -> Iterator[None]:
+    """A grade is short and mostly imports, in which the garbage collector spends its time and finds nothing."""
+    usual = gc.get_threshold()
+    gc.set_threshold(500_000, *usual[1:])
+    atexit.register(gc.freeze)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)

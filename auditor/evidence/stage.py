@@ -53,6 +53,10 @@ class PendingEvidence:
     def result(self) -> Evidence:
         return self._evidence.result()
 
+    def baseline_without(self, tests: frozenset[int]) -> Baseline:
+        """The baseline once these tests earn no kills either."""
+        return self._pending.without(self.result().baseline, tests)
+
     def _examine(self) -> Evidence:
         project = self._bench.project
         inquiry = Inquiry(self._bench, Outlines(project), self._pending.result())

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import contextlib
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from auditor.engine.baseline import Baseline, PendingBaseline
+from auditor.engine.baseline import Baseline, cases_of, patience
 from auditor.engine.bench import Bench
 from auditor.engine.judge import Judge
 from auditor.evidence.stage import Evidence, PendingEvidence
@@ -24,6 +24,7 @@ from auditor.packets.model import Packet
 from auditor.pipeline import Planting, working_bench
 from auditor.project.model import Project
 from auditor.result import DETECTED, Mutant
+from auditor.worker.protocol import Job
 
 
 @dataclass(frozen=True)
@@ -48,19 +49,16 @@ def assess(prepared: PreparedTask, project: Project, claims: Path | None, observ
         pending = PendingEvidence(bench, claims=claims, subject=subject)
         checks = benches.enter_context(open_hidden_checks(packet, project)) if packet.behaviours else None
         checking = background.submit(checks.check) if checks else None
-        labelling: Future[None] | None = None
-        judging = background.submit(lambda: checks.judge_for(checking.result())) if checks and checking else None
         planting = plant_own(project, changed_from=packet.starter if packet.task.kind == "feature-add" else None)
         checked = checking.result() if checking else Checked({}, {})
-        if checks and judging:
-            labelling = background.submit(lambda: checks.label(judging.result(), planting.candidates))
+        labelling = background.submit(checks.label, checked, planting.candidates) if checks else None
         if checked.hangs:
             # The tests will hang too, and the usual patience would be spent on each of them in turn.
             bench.close()
             bench = benches.enter_context(working_bench(replace(project, timeout=packet.task.check_seconds)))
             pending = PendingEvidence(bench, claims=claims, subject=subject)
 
-        evidence, shipped = _own_evidence(packet, bench, pending.result())
+        evidence, shipped = _own_evidence(packet, bench.project, pending)
         baseline = evidence.baseline
         credited = frozenset(range(len(baseline.cases))) - baseline.unsteady - baseline.discredited
         observer.stage("Trying the named bugs")
@@ -73,14 +71,15 @@ def assess(prepared: PreparedTask, project: Project, claims: Path | None, observ
     return Assessment(checked, evidence, shipped, planting, trial, substitutes)
 
 
-def _own_evidence(packet: Packet, bench: Bench, evidence: Evidence) -> tuple[Evidence, frozenset[int]]:
+def _own_evidence(packet: Packet, project: Project, pending: PendingEvidence) -> tuple[Evidence, frozenset[int]]:
     """The evidence with the starter's tests left out of its baseline, and those tests."""
+    evidence = pending.result()
     baseline = evidence.baseline
-    require_for_suite(bench.project, packet, baseline)
-    tests = ShippedTests(packet, bench.project)
+    require_for_suite(project, packet, baseline)
+    tests = ShippedTests(packet, project)
     findings = [*tests.findings(baseline), *evidence.findings]
     if shipped := tests.among(baseline):
-        baseline = PendingBaseline(bench).without(baseline, shipped)
+        baseline = pending.baseline_without(shipped)
         baseline = replace(baseline, discredited=baseline.discredited | shipped)
     return replace(evidence, baseline=baseline, findings=findings), shipped
 
@@ -90,14 +89,27 @@ def _substitutes(
 ) -> dict[str, tuple[int, Mutant]]:
     """A test that cannot meet a named bug may show its worth on a mutant of the candidate's code that is like it."""
     found = {}
+    text_readers: frozenset[int] | None = None
     for name, bug in packet.bugs.items():
         # Tests that call a `main` of the candidate's own never reach the reference's command line.
         tests = frozenset(baseline.kept) if packet.behaviours[bug.breaks[0]].cli else trial.left_out
         if not tests or trial.catchers.get(name):
             continue
+        if text_readers is None:
+            text_readers = _failing_on_a_harmless_edit(bench, baseline)
+        tests -= text_readers
         alike = [c for c in planting.candidates if c.mutant.status in DETECTED and is_like(packet, c.mutant, name)]
         for candidate, killers in zip(alike, bench.map(judge.killers, alike), strict=True):
             if able := tests.intersection(killers):
                 found[name] = min(able), candidate.mutant
                 break
     return found
+
+
+def _failing_on_a_harmless_edit(bench: Bench, baseline: Baseline) -> frozenset[int]:
+    """Such a test fails on the reference and on every mutant, whatever they do."""
+    files = {source.path: f"{source.text}\npass\n".encode(source.encoding) for source in bench.project.sources}
+    job: Job = {**baseline.job(), "report": True}
+    run = bench.do(lambda lane: lane.run(bench.whole_route, job, patience(bench.project), files))
+    passed = {case.place for case in cases_of(run) if case.outcome == "passed"}
+    return frozenset(index for index, case in enumerate(baseline.cases) if case.place not in passed)

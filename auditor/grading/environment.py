@@ -23,6 +23,8 @@ _PLUGIN_OF_FIXTURE = {
     "script_runner": "pytest-console-scripts",
     "data_regression": "pytest-regressions",
 }
+# No package has a longer one, and a solution could smuggle the hidden checks out in it.
+_LONGEST_NAME = 40
 _MISSING_FIXTURE = re.compile(r"fixture '(\w+)' not found")
 _SKIPPED_IMPORT = re.compile(r"could not import '([\w.]+)'")
 _MISSING_MODULE = re.compile(r"No module named '([\w.]+)'")
@@ -81,7 +83,7 @@ def require_syntax(project: Project, path: str, complaint: str) -> None:
 
 
 def _require_module(project: Project, packet: Packet, module: str | None, user: str) -> None:
-    if (name := missing_dependency(project, module)) and name not in packet.packages:
+    if (name := missing_dependency(project, module)) and name not in packet.packages and len(name) <= _LONGEST_NAME:
         raise lacks_package(project, name, user)
 
 

@@ -32,6 +32,12 @@ _FOLDER = "_audit_checks"
 # Behind the checks' own timers, for a solution that gets past them.
 _SILENT_TIME_LIMITS = 15
 _LONGEST_COUNTEREXAMPLE = 1000
+# A mutant that hangs does so in every check, and checks are small: they get less patience than a suite.
+_STEP_FLOOR = 1_000_000
+_TRACING_SLOWDOWN = 4
+# With less source than this, a second interpreter costs more than it saves.
+_CHARACTERS_FOR_ONE_LANE = 2500
+_UNUSED_PLUGINS = ("doctest", "junitxml", "pastebin", "stepwise", "faulthandler", "unraisableexception")
 
 
 @dataclass(frozen=True)
@@ -48,43 +54,46 @@ class HiddenChecks:
         self._packet = packet
         self._bench = bench
         self._behaviours = list(packet.behaviours)
+        self._everything = frozenset(range(len(self._behaviours)))
+        self._green_trace: Run | None = None
         self._limit = Limit(stall=_SILENT_TIME_LIMITS * packet.task.check_seconds)
 
     def check(self, files: Files | None = None) -> Checked:
         """The solution, or the solution with `files` changed."""
         return self._bench.do(lambda lane: self._check(lane, files or {}))
 
-    def judge_for(self, checked: Checked) -> Judge | None:
-        """Of the checks that the solution passes; None where it passes none."""
-        failed = frozenset(map(self._behaviours.index, checked.counterexamples))
-        if len(failed) == len(self._behaviours):
-            return None
-        traced = self._bench.do(lambda lane: self._run(lane, {"trace": True}, failed, {}))
-        cases = cases_of(traced)
-        if len(cases) != len(self._behaviours):
-            raise CannotAudit("The hidden checks did not load a second time.", "Grade the submission again.")
-        baseline = Baseline(cases, traced, traced, uncollectable=[], skipped_files=[], discredited=failed)
-        if any(case.outcome != "passed" for index, case in enumerate(cases) if index not in failed):
-            return None  # Right in one run and wrong in the next: no failure could be blamed on a mutant.
-        return Judge(self._bench, baseline, ReachMap(self._bench.project, baseline))
-
-    def label(self, judge: Judge | None, candidates: Sequence[Candidate]) -> None:
-        """Sets what each mutant `breaks`."""
-        if judge is None:
-            return
+    def label(self, checked: Checked, candidates: Sequence[Candidate]) -> None:
+        """Sets what each mutant `breaks`, of the behaviours that the solution gets right."""
+        judge = self._judge(frozenset(map(self._behaviours.index, checked.counterexamples)))
 
         def label_one(lane: Lane, candidate: Candidate) -> None:
+            assert judge
             candidate.mutant.breaks = [self._behaviours[index] for index in judge.killers(lane, candidate)]
 
-        self._bench.map(label_one, candidates)
+        self._bench.map(label_one, candidates if judge else ())
+
+    def _judge(self, failed: frozenset[int]) -> Judge | None:
+        """None where no failure could be blamed on a mutant."""
+        if len(failed) == len(self._behaviours):
+            return None
+        traced = self._green_trace or self._bench.do(lambda lane: self._run(lane, {"trace": True}, failed, {}))
+        cases = [replace(case, seconds=case.seconds / _TRACING_SLOWDOWN) for case in cases_of(traced)]
+        if {index for index, case in enumerate(cases) if case.outcome == "passed"} | failed != self._everything:
+            return None
+        baseline = Baseline(cases, traced, traced, uncollectable=[], skipped_files=[], discredited=failed)
+        return Judge(self._bench, baseline, ReachMap(self._bench.project, baseline), _STEP_FLOOR)
 
     def _check(self, lane: Lane, files: Files) -> Checked:
-        done: dict[int, Case] = {}
-        aliases: Aliases = {}
         job: Job = {"probes": {"public_names": {"public": self._packet.task.public}}}
+        if not files:
+            # For a right solution, this one run serves the mutants too. Tracing is slow, so it never fails one.
+            run = self._run(lane, {**job, "trace": True}, frozenset(), files)
+            if [case.outcome for case in cases_of(run)] == ["passed"] * len(self._behaviours):
+                self._green_trace = run
+                return Checked({}, _aliases(run))
+        done: dict[int, Case] = {}
         while len(done) < len(self._behaviours):  # A check that ends the process leaves the rest for another run.
             run = self._run(lane, job, frozenset(done), files)
-            aliases = event["aliases"] if (event := run.first("public-names")) else aliases
             ran = {index: case for index, case in enumerate(cases_of(run)) if case.outcome != "not-run"}
             if not ran.keys() - done.keys():
                 return self._unloadable(run)
@@ -92,10 +101,10 @@ class HiddenChecks:
         failed = {self._behaviours[index]: case for index, case in sorted(done.items()) if case.outcome != "passed"}
         require_packages(self._bench.project, self._packet, failed.values(), "The solution")
         messages = {name: _counterexample(case.message) for name, case in failed.items()}
-        return Checked(messages, aliases, any(OUT_OF_TIME in text or "in time" in text for text in messages.values()))
+        return Checked(messages, _aliases(run), hangs=any(OUT_OF_TIME in text for text in messages.values()))
 
     def _run(self, lane: Lane, job: Job, skipped: frozenset[int], files: Files) -> Run:
-        ids = [f"test_hidden.py::test_{self._behaviours[index]}" for index in sorted(skipped)]
+        ids = [f"{_FOLDER}/test_hidden.py::test_{self._behaviours[index]}" for index in sorted(skipped)]
         run = lane.run(self._bench.whole_route, {**job, "report": True, "skip_ids": ids}, self._limit, files)
         check_environment(self._bench.project, run)
         return run
@@ -114,20 +123,22 @@ def open_hidden_checks(packet: Packet, project: Project) -> Iterator[HiddenCheck
 
 
 def _project_of_checks(packet: Packet, project: Project) -> Project:
-    import_path = " ".join(f'"../{root}"' for root in project.import_roots)
+    import_path = " ".join(f'"{root}"' for root in project.import_roots)
     files = {
-        "pytest.ini": f"[pytest]\npythonpath = {import_path}\n".encode(),
         "test_hidden.py": _test_module(packet).encode(),
         "hidden_checks.py": packet.checks,
         "audit_checks.py": (PACKAGE / "packets" / "audit_checks.py").read_bytes(),
         "check_runner.py": (INSIDE / "check_runner.py").read_bytes(),
     }
     overlay = {f"{_FOLDER}/{name}": data for name, data in files.items()}
-    arguments = ["-c", f"{_FOLDER}/pytest.ini", "--noconftest", f"{_FOLDER}/test_hidden.py"]
+    overlay[f"{_FOLDER}.ini"] = f"[pytest]\npythonpath = {import_path}\n".encode()
+    arguments = ["-c", f"{_FOLDER}.ini", "--noconftest", f"{_FOLDER}/test_hidden.py"]
     if project.python == Path(sys.executable) and not metadata.version("pytest").startswith(
         ("8.0", "8.1", "8.2", "8.3")
     ):
         arguments.append("--disable-plugin-autoload")
+    arguments += [f"-pno:{name}" for name in _UNUSED_PLUGINS]
+    is_small = sum(len(source.text) for source in project.sources) < _CHARACTERS_FOR_ONE_LANE
     # Package metadata could register a pytest plugin.
     kept = (path for path in project.files if not path.partition("/")[0].lower().endswith((_FOLDER, "-info")))
     suite = {path for path in project.test_files if path.partition("/")[0] not in packet.packages}
@@ -138,6 +149,7 @@ def _project_of_checks(packet: Packet, project: Project) -> Project:
         test_files=tuple(path for path in overlay if path.endswith(".py")),
         pytest_args=tuple(arguments),
         timeout=None,
+        jobs=1 if is_small else project.jobs,
     )
 
 
@@ -155,6 +167,11 @@ def _test_module(packet: Packet) -> str:
         arguments = "".join(f", {name}={None if name == 'rng' else name}" for name in parameters)
         lines.append(f"def test_{behaviour}({fixtures}): runner.run({behaviour!r}{arguments})")
     return "\n".join(lines) + "\n"
+
+
+def _aliases(run: Run) -> Aliases:
+    event = run.first("public-names")
+    return event["aliases"] if event else {}
 
 
 def _counterexample(message: str) -> str:

@@ -13,7 +13,7 @@ from auditor.engine.run import Run
 from auditor.errors import CannotAudit
 from auditor.grading.prepared import Modules, PreparedTask
 from auditor.grading.stand_ins import StandIns
-from auditor.worker.protocol import Job
+from auditor.worker.protocol import Job, Stage
 
 _GRACE_SECONDS = 3.0
 _SLOWDOWN_ALLOWED = 5
@@ -71,8 +71,10 @@ class _Suite:
         self._bench = bench
         self._stand_ins = stand_ins
         self._job: Job = {"report": True, "probes": {"steady_random": {}}, "ignore": baseline.job()["ignore"]}
-        imported = baseline.traced.first("imported")
-        self._can_park = bench.can_fork and bool(imported and imported["untouched_until"] != "start")
+        trace, imported = baseline.traced.first("trace"), baseline.traced.first("imported")
+        if trace and not trace["reached_outside"]:  # Otherwise the session's end may clear something away.
+            self._job["probes"]["quick_exit"] = {}
+        self._stage: Stage = imported["untouched_until"] if imported and bench.can_fork else "start"
         self._routes: dict[Lane, Route] = {}
 
     def run(self, lane: Lane, modules: Modules, skipped: list[Place], limit: Limit) -> Run:
@@ -85,7 +87,7 @@ class _Suite:
 
     def _route(self, lane: Lane) -> Route:
         if lane not in self._routes:
-            job: Job = {**self._job, "park": "conftest"}
-            is_parked = self._can_park and lane.park("cold", job, patience(self._bench.project)).exit_code == 0
+            job: Job = {**self._job, "park": self._stage}
+            is_parked = self._stage != "start" and lane.park("cold", job, patience(self._bench.project)).exit_code == 0
             self._routes[lane] = "cold" if is_parked else self._bench.whole_route
         return self._routes[lane]

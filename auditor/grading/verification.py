@@ -76,7 +76,7 @@ def _of_the_checks(prepared: PreparedTask, solved: Path, model: Result) -> Itera
     project = as_project(prepared, Tree(solved, sandbox=True), None)
     assert project
     with open_hidden_checks(packet, project) as checks:
-        problems = []
+        problems: list[str] = []
         for name, files in packet.bug_files.items():
             try:
                 problems += _misdeclared(packet, name, checks.check(files))
@@ -84,7 +84,7 @@ def _of_the_checks(prepared: PreparedTask, solved: Path, model: Result) -> Itera
                 problems.append(f"{name}: {error.cause}")
         if packet.task.kind == "feature-add":  # Its grade has mutated only what the reference changed.
             planting = plant_own(project)
-            checks.label(checks.judge_for(Checked({}, {})), planting.candidates)
+            checks.label(checks.check(), planting.candidates)
             mutants = planting.mutants
     yield Proof("Each named bug breaks what it declares.", problems)
     missed = [f"{bug.id} is not caught." for bug in _grade(model).bugs if not bug.caught]

@@ -13,7 +13,7 @@ T = TypeVar("T")
 
 _LONGEST_VALUE = 300
 _MOST_STEPS_SHOWN = 15
-_SCALARS = (bool, str, bytes)
+_SCALARS: tuple[Any, ...] = (bool, str, bytes)
 
 
 class Mismatch(AssertionError):

@@ -9,7 +9,7 @@ import signal
 from collections.abc import Iterator, Sequence
 from typing import Any, NoReturn
 
-OUT_OF_TIME = "did not finish within"
+OUT_OF_TIME = "did not finish in time"
 
 # A solution that waits uses no CPU. The clock on the wall is far more patient, since load stretches it.
 _WALL_FACTOR = 12
@@ -59,7 +59,7 @@ class CheckRunner:
             yield
         except _OutOfTime:
             self._share = _SHARE_AFTER_A_HANG
-            raise AssertionError(f"The solution {OUT_OF_TIME} the time limit.") from None
+            raise AssertionError(f"The solution {OUT_OF_TIME}.") from None
         except Exception:
             raise
         except BaseException as error:

@@ -1,0 +1,2 @@
+from tally.core import Tally
+from tally.errors import NothingToUndo

@@ -1,0 +1,2 @@
+class NothingToUndo(Exception):
+    pass

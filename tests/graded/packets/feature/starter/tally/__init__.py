@@ -1,0 +1,1 @@
+from tally.core import Tally

@@ -1,0 +1,5 @@
+import sys
+
+import shout
+
+print(*map(shout.loud, sys.argv[1:]))
