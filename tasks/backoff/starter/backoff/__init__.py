@@ -1,0 +1,3 @@
+from .public import Backoff
+
+__all__ = ["Backoff"]
