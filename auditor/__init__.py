@@ -5,15 +5,15 @@ from __future__ import annotations
 import importlib
 
 __version__ = "0.1.0"
-__all__ = ["AuditError", "Result", "audit"]
+__all__ = ["AuditError", "Result", "audit", "grade"]
 
 TYPE_CHECKING = False  # Spares `audit --help` the import of typing.
 if TYPE_CHECKING:
-    from auditor.api import audit
+    from auditor.api import audit, grade
     from auditor.errors import AuditError
     from auditor.result import Result
 
-_HOMES = {"audit": "auditor.api", "AuditError": "auditor.errors", "Result": "auditor.result"}
+_HOMES = {"audit": "auditor.api", "grade": "auditor.api", "AuditError": "auditor.errors", "Result": "auditor.result"}
 
 
 def __getattr__(name: str) -> object:

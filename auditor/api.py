@@ -2,14 +2,21 @@
 
 from __future__ import annotations
 
+import contextlib
 import os
 import shlex
 from collections.abc import Iterable
+from pathlib import Path
+from typing import Literal
+from typing import TYPE_CHECKING
 
 from auditor.observer import Observer
 from auditor.project.discover import discover
-from auditor.project.model import Engine, Options
+from auditor.project.model import Engine, Options, Project
 from auditor.result import Result
+
+if TYPE_CHECKING:
+    from auditor.cache.project_cache import ProjectCache
 
 StrPath = str | os.PathLike[str]
 
@@ -49,12 +56,46 @@ def audit(
     return discover_and_audit(path, options, Observer())
 
 
+def grade(
+    path: StrPath,
+    task: StrPath,
+    *,
+    claims: StrPath | None = None,
+    view: Literal["staff", "candidate"] = "staff",
+    python: StrPath | None = None,
+    jobs: int | None = None,
+    sandbox: bool = True,
+) -> Result:
+    """Grades the folder, zip or tarball at `path` against a task's packet, as `audit grade` does."""
+    from auditor.grading.grader import grade_submission
+    from auditor.grading.prepared import prepare
+    from auditor.grading.redaction import candidate_view
+    from auditor.packets.shelf import find_packet
+
+    prepared = prepare(find_packet(task), python=None if python is None else os.fspath(python), sandbox=sandbox)
+    result = grade_submission(prepared, Path(path), claims=None if claims is None else Path(claims), jobs=jobs)
+    return result if view == "staff" else candidate_view(result)
+
+
 def discover_and_audit(path: StrPath, options: Options, observer: Observer) -> Result:
     project = discover(path, options)
-    # Imported late, so that bad input is refused without waiting for it.
+    if not project.cache:
+        return _run(project, observer, None)
+    from auditor.cache.project_cache import ProjectCache
+
+    with contextlib.closing(ProjectCache(project, options.outputs)) as cache:
+        if result := cache.result():
+            observer.chosen(result.setup)
+        else:
+            cache.keep(result := _run(project, observer, cache))
+        return result
+
+
+def _run(project: Project, observer: Observer, cache: ProjectCache | None) -> Result:
+    # Imported late, so that bad input and a cached result do not wait for it.
     from auditor.pipeline import run_audit
 
-    return run_audit(project, observer)
+    return run_audit(project, observer, cache=cache)
 
 
 def _strings(value: StrPath | Iterable[StrPath]) -> tuple[str, ...]:

@@ -104,7 +104,7 @@ def test_a_missing_package_is_not_a_fail(tmp_path, capsys):
     code = audit_grade(submission(tmp_path / "s", files), "--report", "json:-")
 
     result = json.loads(capsys.readouterr().out)
-    assert (code, result["verdict"], result["grade"]) == (3, "error", None)
+    assert (code, result["verdict"], "grade" in result) == (3, "error", False)
     assert "no_such_package" in result["error"]["cause"]
 
 

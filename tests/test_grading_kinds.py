@@ -3,6 +3,7 @@
 import pytest
 from sample_submissions import PACKETS, codes, grade, prepared, row, submission
 
+import auditor
 from auditor.grading.redaction import candidate_view
 from auditor.packets.handout import hand_out
 
@@ -88,8 +89,9 @@ def test_named_bugs_reach_a_command_line_in_a_subprocess(tmp_path):
 def test_an_untouched_empty_starter_fails_with_no_points(task, tmp_path):
     hand_out(prepared(task).packet, tmp_path / "s")
 
-    result = grade(tmp_path / "s", task)
+    result = auditor.grade(tmp_path / "s", task, view="candidate")
 
+    assert result.grade.view == "candidate"
     assert (result.verdict, result.grade.points, codes(result)) == ("fail", 0, {"wrong-solution"})
 
 

@@ -63,7 +63,7 @@ def _grade(prepared: PreparedTask, tree: Tree, claims: Path | None, jobs: int | 
         message, remedy = f"There is no {packet.task.claims}.", "The brief asks for one; its absence costs nothing."
         result.findings.append(Finding(code="no-report", severity="note", message=message, remedy=remedy))
     result = _with_grade(result, packet, _facts(assessment, result))
-    if result.verdict == "fail":
+    if result.verdict == "fail" and not assessment.checked.counterexamples:
         require_for_skipped(project, packet, assessment.evidence.baseline)
         _require_believable_mutants(result)
     return result

@@ -10,6 +10,8 @@ from auditor.result import Result
 
 
 def render(result: Result) -> bytes:
+    if result.grade is None:  # Only a grade has the key at all.
+        result = msgspec.structs.replace(result, grade=msgspec.UNSET)
     try:
         return msgspec.json.format(msgspec.json.encode(result), indent=2) + b"\n"
     except UnicodeEncodeError:
