@@ -1,0 +1,3 @@
+from .public import decode, encode
+
+__all__ = ["decode", "encode"]
