@@ -1,0 +1,3 @@
+from .public import parse_csv
+
+__all__ = ["parse_csv"]

@@ -1,0 +1,18 @@
+"""Comma-separated text, as a list of dicts."""
+
+
+def parse_csv(text: str) -> list[dict[str, str]]:
+    """Return the records after the header, each by column name."""
+    lines = text.replace("\r\n", "\n").split("\n")
+    records = [_fields(line) for line in lines if line]
+    return [dict(zip(records[0], record, strict=False)) for record in records[1:]]
+
+
+def _fields(line: str) -> list[str]:
+    return [_value(field) for field in line.split(",")]
+
+
+def _value(field: str) -> str:
+    if field.startswith('"'):
+        return field[1:].removesuffix('"')
+    return field
