@@ -34,6 +34,8 @@ def audit(
     sandbox: bool = False,
     since: str | None = None,
     shard: str | None = None,
+    explain: bool = False,
+    write_tests: StrPath | None = None,
 ) -> Result:
     """Plants bugs in a private copy of the project at `path`, and tells which of them its tests notice.
 
@@ -52,6 +54,8 @@ def audit(
         sandbox=sandbox,
         since=since,
         shard=shard,
+        explain=explain,
+        write_tests=None if write_tests is None else os.fspath(write_tests),
     )
     return discover_and_audit(path, options, Observer())
 

@@ -29,6 +29,7 @@ from auditor.results.verdict import with_verdict
 from auditor.scope.selection import select_mutants
 
 if TYPE_CHECKING:
+    from auditor.cache.project_cache import ProjectCache
     from auditor.catalog.model import Catalog
 
 
@@ -43,7 +44,9 @@ class Planting:
     scope: Scope = field(default_factory=Scope)
 
 
-def run_audit(project: Project, observer: Observer, claims: Path | None = None) -> Result:
+def run_audit(
+    project: Project, observer: Observer, claims: Path | None = None, cache: ProjectCache | None = None
+) -> Result:
     from auditor.catalog.load import load_catalog
 
     began = time.monotonic()
@@ -54,7 +57,11 @@ def run_audit(project: Project, observer: Observer, claims: Path | None = None) 
         observer.stage("Planting bugs and running the tests")
         planting = plant_and_vet(project, catalog)
         evidence = pending.result()
-        judge_all(bench, evidence.baseline, planting.candidates, observer)
+        judge_all(bench, evidence.baseline, planting.candidates, observer, cache)
+    if project.explain:
+        from auditor.witness.stage import explain
+
+        evidence.baseline.notices.extend(explain(project, planting.candidates, evidence.cases, observer))
     return assemble(project, evidence, planting, began)
 
 
@@ -91,10 +98,17 @@ def plant_and_vet(project: Project, catalog: Catalog) -> Planting:
     return Planting(vetted.mutants, vetted.candidates, _unparsable_findings(project, unparsable), operators, scope)
 
 
-def judge_all(bench: Bench, baseline: Baseline, candidates: Sequence[Candidate], observer: Observer) -> Judge:
+def judge_all(
+    bench: Bench,
+    baseline: Baseline,
+    candidates: Sequence[Candidate],
+    observer: Observer,
+    cache: ProjectCache | None = None,
+) -> Judge:
     """Gives each candidate's mutant its status."""
     observer.stage("Testing the mutants")
-    judge = Judge(bench, baseline, ReachMap(bench.project, baseline))
+    reach_map = ReachMap(bench.project, baseline)
+    judge = Judge(bench, baseline, reach_map, memory=cache.verdicts(baseline, reach_map) if cache else None)
     done = itertools.count(1)
 
     def judge_one(lane: Lane, candidate: Candidate) -> None:

@@ -3,4 +3,6 @@ import pytest
 
 @pytest.fixture(autouse=True)
 def _private_state(tmp_path_factory, monkeypatch):
-    monkeypatch.setenv("AUDIT_STATE_DIR", str(tmp_path_factory.mktemp("state")))
+    folder = tmp_path_factory.mktemp("state")
+    monkeypatch.setenv("AUDIT_STATE_DIR", str(folder))
+    monkeypatch.setenv("AUDIT_CACHE_DIR", str(folder / "cache"))

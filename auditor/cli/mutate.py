@@ -37,8 +37,10 @@ from auditor.result import Result
 @click.option(
     "--shard", metavar="I/N", help="Judge only the I-th of N parts of the mutants; `audit report` merges them."
 )
+@click.option("--explain", is_flag=True, help="Search for an input that exposes each survivor, and write a test for it.")
+@click.option("--write-tests", metavar="FILE", help="Put those tests into this new file. Implies --explain.")
 @sandbox_option
-@click.option("--no-cache", is_flag=True, expose_value=False, help="No effect: every verdict is worked out afresh.")
+@click.option("--no-cache", "cache", flag_value=False, default=True, help="Reuse no earlier verdict, and keep none.")
 @report_option
 def mutate(path: str, reports: Sequence[Report], **options: Any) -> int:
     """Plant bugs in a private copy of the project at PATH, and score whether its tests notice.
@@ -47,9 +49,14 @@ def mutate(path: str, reports: Sequence[Report], **options: Any) -> int:
     Options override [tool.audit] in pyproject.toml.
     """
 
+    outputs = tuple(report.path.resolve() for report in reports if report.path)
+
     def work(observer: Observer) -> Result:
         from auditor.api import discover_and_audit
+        from auditor.witness.on_demand import allow_later_search
 
-        return discover_and_audit(path, Options(**options), observer)
+        result = discover_and_audit(path, Options(**options, outputs=outputs), observer)
+        allow_later_search(result.setup)
+        return result
 
     return run_and_deliver("mutate", work, reports)

@@ -6,6 +6,7 @@ import math
 from collections.abc import Iterable
 from concurrent.futures import Future
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Literal
 
 from auditor.engine.bench import Bench
@@ -57,12 +58,12 @@ class Baseline:
     changing_groups: frozenset[str] = frozenset()  # their ids or parameters differ from process to process
     notices: list[str] = field(default_factory=list)
 
-    @property
+    @cached_property
     def left_out(self) -> frozenset[int]:
         red = {index for index, case in enumerate(self.cases) if case.outcome in ("failed", "not-run")}
         return self.unsteady | self.discredited | red
 
-    @property
+    @cached_property
     def kept(self) -> list[int]:
         left_out = self.left_out
         return [index for index in range(len(self.cases)) if index not in left_out]

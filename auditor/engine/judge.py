@@ -9,53 +9,82 @@ from auditor.engine.baseline import Baseline
 from auditor.engine.bench import Bench
 from auditor.engine.lane import Lane
 from auditor.engine.matrix import Matrix
+from auditor.engine.memory import Memory, Verdict
 from auditor.engine.plan import PLAIN, Attempt, KillHistory, Planner
 from auditor.engine.reach import Reach, ReachMap, tests_of
 from auditor.engine.run import Ending, Run
 from auditor.engine.runner import Runner
 from auditor.engine.vetting import Candidate
-from auditor.result import Mutant
 
 
 class Judge:
-    def __init__(self, bench: Bench, baseline: Baseline, reach_map: ReachMap, step_floor: int | None = None) -> None:
+    def __init__(
+        self,
+        bench: Bench,
+        baseline: Baseline,
+        reach_map: ReachMap,
+        step_floor: int | None = None,
+        memory: Memory | None = None,
+    ) -> None:
         self._baseline = baseline
         self._map = reach_map
         self._can_fork = bench.can_fork
+        self._memory = memory
         self._history = KillHistory()
         self._planner = Planner(reach_map, self._history)
         self._runner = Runner(bench, baseline, reach_map, step_floor)
         self._matrix = Matrix(baseline, self._runner)
 
     def judge(self, lane: Lane, candidate: Candidate) -> None:
-        """Sets the status of the candidate's mutant, which stays `error` where no run could be believed."""
+        """Sets the status of the candidate's mutant, which is `error` where no run could be believed."""
         mutant = candidate.mutant
         reach = self._map.of(mutant.file, candidate.reach)
-        mutant.covered_by = reach.tests.bit_count()
-        trouble = None
-        refused = False
-        candidate, attempts = self._plan(lane, candidate, reach)
+        verdict = self._recall_or_try(lane, candidate, reach)
+        mutant.status, mutant.reason, mutant.covered_by = verdict.status, verdict.reason, reach.tests.bit_count()
+        mutant.killed_by = [verdict.killed_by] if verdict.killed_by else []
+        if verdict.status == "killed" and verdict.killer is not None:
+            self._history.add(mutant, verdict.killer)
+        elif verdict.status == "survived" and (reach or not self._map.files):
+            mutant.diagnosis = "unknown"
+            self._history.add_survivor(mutant)
+        elif verdict.status == "survived":
+            mutant.status, mutant.diagnosis = "no-coverage", "not-reached"
+
+    def _recall_or_try(self, lane: Lane, candidate: Candidate, reach: Reach) -> Verdict:
+        candidate, planned = self._plan(lane, candidate, reach)
+        attempts = list(planned)
+
+        def basis_of(killer: int | None) -> object:
+            final = next((attempt for attempt in attempts if attempt.is_conclusive), PLAIN)
+            tests = final.tests if killer is None else self._planner.proof(final.route, killer).tests
+            return final.route, tests and sorted(tests)
+
+        if not attempts:
+            return Verdict("survived")
+        if self._memory and (recalled := self._memory.recall(candidate, basis_of)):
+            return recalled
+        verdict, attempt, run = self._try(lane, candidate, attempts)
+        if self._memory and verdict.status != "error":
+            ran = (self._baseline.kept if attempt.tests is None else attempt.tests)[: run.last_started + 1]
+            entered = next((event["entered"] for event in reversed(run.events) if "entered" in event), None)
+            self._memory.keep(candidate, verdict, basis_of(verdict.killer), tests_of(ran), entered)
+        return verdict
+
+    def _try(self, lane: Lane, candidate: Candidate, attempts: list[Attempt]) -> tuple[Verdict, Attempt, Run]:
+        """The verdict, and the run that decided it."""
+        refused, run = False, Run()
         for attempt in attempts:
             if (refused and attempt.route == "warm") or not self._runner.is_open(lane, attempt):
                 continue
             run = self._runner.run(lane, attempt, candidate)
             ending = self._ending(attempt, run)
             if ending == "passed" and attempt.is_conclusive:
-                trouble = None
-                break
-            if ending in ("failed", "hung") and self._is_proven(lane, candidate, attempt, run):
-                self._record_detection(mutant, attempt, run, ending)
-                return
+                return Verdict("survived"), attempt, run
+            if ending in ("failed", "hung") and (proof := self._proof(lane, candidate, attempt, run)):
+                return self._detection(*proof, ending), *proof
             refused = refused or any(event.get("refused") for event in run.all("unsure"))
-            fault = run.first("fault")
-            trouble = fault["message"] if fault else "the suite no longer passes on the unchanged code"
-        if trouble:
-            mutant.status, mutant.reason = "error", trouble
-        elif reach or not self._map.files:
-            mutant.status, mutant.diagnosis = "survived", "unknown"
-            self._history.add_survivor(mutant)
-        else:
-            mutant.status, mutant.diagnosis = "no-coverage", "not-reached"
+        fault = run.first("fault")
+        return Verdict("error", fault["message"] if fault else "the unchanged code no longer passes"), PLAIN, run
 
     def killers(self, lane: Lane, candidate: Candidate) -> list[int]:
         """Every test that fails or hangs on the mutant, by index. Raises CannotAudit where no run can tell."""
@@ -94,40 +123,46 @@ class Judge:
         is_doubtful = run.first("left-state") or not run.first("ended")
         return "unsure" if ending == "passed" and is_doubtful else ending
 
-    def _is_proven(self, lane: Lane, candidate: Candidate, attempt: Attempt, run: Run) -> bool:
-        """A part of the suite, or another order, may fail where the suite would not."""
+    def _proof(self, lane: Lane, candidate: Candidate, attempt: Attempt, run: Run) -> tuple[Attempt, Run] | None:
+        """A run that shows the detection to be real: a part of the suite may fail where the suite would not."""
         runner, failed = self._runner, run.first("failed")
-        if attempt.tests is None:
-            return runner.passes_unchanged(lane, attempt)
         killer = runner.index_of_last(attempt, run)
-        if killer is None:
-            # Whichever tests are wanted, a module that cannot be imported fails them.
-            return bool(failed) and runner.passes_unchanged(lane, Attempt(attempt.route, lean=True))
-        if failed and failed.get("in_teardown") and self._map.shares_a_fixture(killer):
-            return False  # Its teardown may check what the other users of the fixture would have done.
-        if attempt.route == "cold":
-            return runner.passes_unchanged(lane, attempt)  # These keep the suite's order and their prerequisites.
-        proof = self._planner.proof(attempt.proven_on or attempt.route, killer)
-        if not runner.is_open(lane, proof) or not runner.passes_unchanged(lane, proof):
-            return False
-        ran = attempt.tests[: run.last_started + 1]
-        is_same = ran == proof.tests or (not failed and self._map.are_independent(tests_of(ran)))
-        if is_same and proof.route == attempt.route:
-            return True
-        return runner.ending(runner.run(lane, proof, candidate)) == runner.ending(run)
+        if attempt.tests is None:
+            control = attempt
+        elif killer is None:
+            if not failed:
+                return None
+            control = Attempt(attempt.route, lean=True)  # A module that cannot be imported fails any choice of tests.
+        elif failed and failed.get("in_teardown") and self._map.shares_a_fixture(killer):
+            return None  # Its teardown may check what the other users of the fixture would have done.
+        elif attempt.route == "cold":
+            control = attempt  # These keep the suite's order and their prerequisites.
+        else:
+            return self._proof_by_killer_alone(lane, candidate, attempt, run, killer)
+        return (attempt, run) if runner.passes_unchanged(lane, control) else None
 
-    def _record_detection(self, mutant: Mutant, attempt: Attempt, run: Run, ending: Ending) -> None:
-        mutant.status = "timeout" if ending == "hung" else "killed"
+    def _proof_by_killer_alone(
+        self, lane: Lane, candidate: Candidate, attempt: Attempt, run: Run, killer: int
+    ) -> tuple[Attempt, Run] | None:
+        runner, proof = self._runner, self._planner.proof(attempt.proven_on or attempt.route, killer)
+        if not runner.is_open(lane, proof) or not runner.passes_unchanged(lane, proof):
+            return None
+        ran = (attempt.tests or ())[: run.last_started + 1]
+        # A hang is too dear to repeat without cause.
+        is_same = ran == proof.tests or (not run.first("failed") and self._map.are_independent(tests_of(ran)))
+        if is_same and proof.route == attempt.route:
+            return attempt, run
+        again = runner.run(lane, proof, candidate)
+        return (proof, again) if runner.ending(again) == runner.ending(run) else None
+
+    def _detection(self, attempt: Attempt, run: Run, ending: Ending) -> Verdict:
         index, failed = self._runner.index_of_last(attempt, run), run.first("failed")
-        if index is not None:
-            mutant.killed_by = [self._baseline.cases[index].id]
-            if ending == "failed":
-                self._history.add(mutant, index)
-        elif failed:
-            mutant.killed_by = [failed["id"]]
+        killed_by = self._baseline.cases[index].id if index is not None else failed["id"] if failed else None
+        reason = None
         if ending == "hung":
-            mutant.reason = "a loop did not end" if run.first("endless") else "the tests did not finish in time"
+            reason = "a loop did not end" if run.first("endless") else "the tests did not finish in time"
         elif not failed:
-            mutant.reason = f"pytest ended with exit status {run.exit_code}"
+            reason = f"pytest ended with exit status {run.exit_code}"
         elif run.last_started < 0:
-            mutant.reason = "the tests could not be collected"
+            reason = "the tests could not be collected"
+        return Verdict("timeout" if ending == "hung" else "killed", reason, index, killed_by)

@@ -50,6 +50,7 @@ class Launcher:
             "coverage_package": os.path.dirname(coverage.origin),
             "memory_limit": MEMORY_LIMIT,
             "file_size_limit": FILE_SIZE_LIMIT,
+            "record_calls": project.cache,
             "watch_random": self._seeds_random,
             "honour_pragmas": project.honours_pragmas,
         }

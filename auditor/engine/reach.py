@@ -75,7 +75,7 @@ class ReachMap:
         self.needs_whole_suite = not (trace and imported) or trace["hidden_state"] or imported["judges_session"]
         self.can_redo = not project.matches(_CLOSURE_READERS)
         self._seconds = [case.seconds for case in baseline.cases]
-        self._opaque = self._writers = self._memo_writers = 0
+        self._opaque = self._outsiders = self._writers = self._memo_writers = 0
         self._readers: dict[str, Tests] = defaultdict(int)
         self._fixture_users: dict[int, Tests] = defaultdict(int)
         self._groups: dict[str, Tests] = defaultdict(int)
@@ -98,6 +98,8 @@ class ReachMap:
             untraced &= ~bit
             differs = traced_cases[index].outcome != baseline.cases[index].outcome
             has_unseen_child = event["spawned"] or event["children"] != measured.get(str(index), 0)
+            if event["children"] or event["reads"]:
+                self._outsiders |= bit
             if differs or has_unseen_child or event["incomplete"] or event["threaded"]:
                 self._opaque |= bit
             if differs or event["leaves"] == "state":
@@ -158,6 +160,11 @@ class ReachMap:
 
     def slower_than(self, seconds: float) -> Tests:
         return tests_of(index for index, taken in enumerate(self._seconds) if taken > seconds)
+
+    @property
+    def outsiders(self) -> Tests:
+        """The tests that use the source in other ways than by calling it in their own process."""
+        return self._opaque | self._outsiders
 
     @property
     def writers(self) -> Tests:

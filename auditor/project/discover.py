@@ -58,6 +58,9 @@ def discover(path: str | os.PathLike[str], options: Options) -> Project:
         fail_under=settings.fail_under if options.fail_under is None else options.fail_under,
         timeout=settings.timeout,
         sandbox=options.sandbox,
+        cache=options.cache and not options.sandbox,
+        explain=options.explain or options.write_tests is not None,
+        write_tests=None if options.write_tests is None else _new_test_file(options.write_tests),
         since=options.since,
         shard=None if options.shard is None else parse_shard(options.shard),
         findings=findings,
@@ -74,6 +77,18 @@ def _project_root(path: str) -> Path:
             f"Give the folder where pytest runs. To audit one file of it: audit mutate FOLDER --source {path}",
         )
     return Path(os.path.realpath(path))
+
+
+def _new_test_file(name: str) -> Path:
+    path = Path(os.path.abspath(os.path.expanduser(name)))
+    if os.path.lexists(path):
+        raise InputError(f"{path} exists, and --write-tests never overwrites.", "Name a new file, or remove that one.")
+    if not os.path.isdir(path.parent) or not os.access(path.parent, os.W_OK):
+        raise InputError(
+            f"Cannot write the tests to {path}: {path.parent} is no folder that you can write to.",
+            "Give --write-tests a new file beside your other tests.",
+        )
+    return path
 
 
 def _read_sources(tree: Tree, paths: Iterable[str]) -> tuple[tuple[SourceFile, ...], tuple[Finding, ...]]:

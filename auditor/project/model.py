@@ -29,6 +29,10 @@ class Options:
     sandbox: bool = False
     since: str | None = None  # a git ref
     shard: str | None = None  # "I/N"
+    explain: bool = False
+    write_tests: str | None = None  # a new file; implies `explain`
+    cache: bool = False
+    outputs: tuple[Path, ...] = ()  # files that we are going to write, which may lie in the tree
 
 
 @dataclass(frozen=True)
@@ -51,6 +55,9 @@ class Project:
     sandbox: bool = False
     since: str | None = None  # a git ref: only lines changed since are mutated
     shard: tuple[int, int] | None = None  # (I, N): only the I-th of N parts of the mutants is judged
+    cache: bool = False  # verdicts are kept, and reused while they hold
+    explain: bool = False  # undetected mutants get witnesses
+    write_tests: Path | None = None  # a new file for the witnesses' tests
     findings: tuple[Finding, ...] = field(default=())
     hidden: tuple[Path, ...] = ()  # folders that stay closed to confined code, wherever they are
     untrusted: bool = False  # its pragmas have no say, even where it runs unconfined

@@ -27,7 +27,8 @@ _PATH_EVENTS = {
 }
 _SPAWN_EVENTS = {"subprocess.Popen", "os.system", "os.fork", "os.forkpty", "os.posix_spawn", "os.spawn", "os.exec"}
 _UNTRACED = "audit.untraced"
-_WATCHED = {_UNTRACED, "open", "socket.bind", "socket.connect", *_PATH_EVENTS, *_SPAWN_EVENTS}
+_LISTING_EVENTS = {"os.listdir", "os.scandir"}
+_WATCHED = {_UNTRACED, *_LISTING_EVENTS, "open", "socket.bind", "socket.connect", *_PATH_EVENTS, *_SPAWN_EVENTS}
 # These open a file on behalf of their caller.
 _GO_BETWEENS = {"linecache", "tokenize", "inspect", "pathlib", "codecs", "io", "_io", "os", "pkgutil"}
 # These read source in order to run it or to quote it, and no outcome depends on the text as such.
@@ -43,8 +44,11 @@ class Effects:
         self.spawned = False  # It started a process that we cannot hope to measure.
         self.children = 0  # These, started by subprocess without a shell, may each report their coverage.
         self.reached_outside = False  # It used something that parallel runs would share.
+        self.uses_network = False
+        self.read_files: set[str] = set()  # outside the private folders
         self.read_sources: set[str] = set()
         self._private = (setup["root"], setup["temp"], os.path.dirname(setup["events"]))
+        self._scratch = os.path.commonpath(self._private)
         self._test_folders = os.path.join(setup["temp"], "pytest")
         self._sources = {absolute(setup, path): path for path in setup["sources"]}
         self._touched: dict[str, object] = {}
@@ -81,8 +85,13 @@ class Effects:
         if event == "open":
             if arguments[2] & _WRITING:
                 self._touch(arguments[0])
-            elif (path := self._sources.get(_resolved(arguments[0]))) and _is_read_as_text(sys._getframe(1)):
-                self.read_sources.add(path)
+            elif (path := _resolved(arguments[0])) not in self._sources:
+                self._note_read(path)
+            elif _is_read_as_text(sys._getframe(1)):
+                self.read_sources.add(self._sources[path])
+        elif event in _LISTING_EVENTS:
+            if not str(sys._getframe(1).f_globals.get("__name__")).startswith(("importlib", "_frozen", "_pytest")):
+                self._note_read(_resolved(arguments[0]))
         elif event == _UNTRACED:
             if arguments[0] is self:
                 arguments[1]()
@@ -94,10 +103,17 @@ class Effects:
             address = arguments[1]
             self.reached_outside |= isinstance(address, tuple) and len(address) > 1 and bool(address[1])
         elif event == "socket.connect":
+            host = arguments[1][0] if isinstance(arguments[1], tuple) else "localhost"
+            self.uses_network |= host not in ("localhost", "127.0.0.1", "::1")
             self._touched[os.devnull] = "a server may remember"
         else:
             for position in _PATH_EVENTS[event]:
                 self._touch(arguments[position])
+
+    def _note_read(self, path: str) -> None:
+        is_volatile = not path or path.endswith(".pyc") or path.startswith(("/dev/", "/proc/", "/sys/"))
+        if not is_volatile and not is_within(path, self._scratch):
+            self.read_files.add(path)
 
     def _touch(self, target: object) -> None:
         path = _resolved(target)

@@ -2,19 +2,23 @@
 
 from __future__ import annotations
 
+import contextlib
 import json
 import os
 import traceback
+from collections.abc import Callable
 from typing import NoReturn
 
 # Held here because tests patch `os` and `json`.
 _write, _exit, _getpid = os.write, os._exit, os.getpid
 _encode = json.JSONEncoder().encode
+_ENDINGS = ("failed", "endless", "stopped", "ended")
 
 
 class Events:
     def __init__(self, path: str) -> None:
         self._fd = os.open(path, os.O_WRONLY | os.O_APPEND | os.O_CREAT | getattr(os, "O_BINARY", 0))
+        self.entered: Callable[[], object] | None = None
         self.claim()
 
     def claim(self) -> None:
@@ -25,6 +29,9 @@ class Events:
         self._send(b"%d\n" % position)
 
     def emit(self, kind: str, **fields: object) -> None:
+        if self.entered and kind in _ENDINGS:
+            with contextlib.suppress(Exception):  # A failing test may have left anything patched.
+                fields["entered"] = self.entered()
         self._send(_encode({"kind": kind, **fields}).encode() + b"\n")
 
     def leave(self, kind: str, **fields: object) -> NoReturn:

@@ -14,6 +14,7 @@ import socket
 import stat
 import sys
 import threading
+import time
 from collections.abc import Callable
 from typing import Any, NoReturn
 
@@ -75,6 +76,7 @@ def serve(fd: int, prepare: Callable[[Job], dict[str, Any] | None]) -> tuple[Job
             try:
                 channel.send({"pid": pid})
                 _wait(pid, fd)
+                _give_notice(pid)
             finally:
                 code = _end(pid, parked)
             channel.send({"exit": code})
@@ -118,6 +120,24 @@ def files_open_to_read() -> set[tuple[int, int]]:
             if fcntl.fcntl(fd, fcntl.F_GETFL) & os.O_ACCMODE != os.O_WRONLY and not stat.S_ISCHR(status.st_mode):
                 found.add((status.st_dev, status.st_ino))
     return found
+
+
+def before_being_stopped(last_words: Callable[[], object]) -> None:
+    if hasattr(signal, "SIGURG"):
+        signal.signal(signal.SIGURG, lambda _number, _frame: last_words())
+
+
+def _give_notice(pid: int) -> None:
+    """To a run that is about to be stopped. A process ignores this signal unless it has asked for it."""
+    for _ in range(20):
+        if (
+            pid in _reaped
+            or not hasattr(os, "waitid")
+            or os.waitid(os.P_PID, pid, os.WEXITED | os.WNOHANG | os.WNOWAIT)
+        ):
+            return
+        os.kill(pid, signal.SIGURG)
+        time.sleep(0.005)
 
 
 def has_children() -> bool:

@@ -34,6 +34,7 @@ class Setup(TypedDict):
     coverage_package: str
     memory_limit: int
     file_size_limit: int
+    record_calls: bool  # the events that end a run say which source functions it entered
     watch_random: bool
     honour_pragmas: bool
 

@@ -19,6 +19,7 @@ from typing import Any
 import pytest
 
 from . import forking, identity, internals, paths, swapping
+from .calls import CallRecord
 from .describing import Describer
 from .events import Events
 from .lean import LeanRunner
@@ -63,6 +64,9 @@ class Driver:
 
     def run(self, job: Job) -> int:
         self.job = job
+        if self._setup["record_calls"] and not job.get("report") and not job.get("probes"):
+            self._events.entered = CallRecord(self._setup).entered
+            forking.before_being_stopped(lambda: self._events.leave("stopped"))
         plugins: list[object] = [self, OneOrderlyProcess()]
         try:
             if job.get("report"):
@@ -110,6 +114,8 @@ class Driver:
         _preload(standing.pop("preload", {}))
         if stage == "collected":
             self._get_ready_to_swap()
+        if self._events.entered:
+            self._events.entered()  # Each fork then finds the paths worked out.
         job, fd = forking.serve(self.channel_fd, self._prepare)
         self.job = standing | job
         self.channel_fd = fd or -1

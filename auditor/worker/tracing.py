@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import linecache
+import os
 import re
 import sys
 import threading
-from collections.abc import Generator
+from collections.abc import Generator, Iterable
 from typing import Any
 
 import pytest
@@ -144,10 +145,18 @@ class Tracer:
             constants=constants,
             measured_children=self._measurement.measured_children,
             preload={"modules": standard, "patterns": patterns},
+            outside_files=self._outside_files(modules.values()) if self._setup["record_calls"] else [],
+            uses_network=self._effects.uses_network,
             hidden_state=not hasattr(self, "_state") or self._state.is_partial,
             reached_outside=self._effects.reached_outside,
             imported_originals=sorted(originals & set(modules.values())),
         )
+
+    def _outside_files(self, module_files: Iterable[str | None]) -> list[str]:
+        """What the run depended on outside the copy. A folder on the path changes whenever a package is installed."""
+        used = {*filter(None, module_files), *map(os.path.abspath, sys.path), *self._effects.read_files}
+        scratch = os.path.dirname(os.path.dirname(self._setup["temp"]))
+        return sorted(path for path in used if not paths.is_within(path, scratch))
 
     def _switch(self, context: str) -> None:
         self._measurement.switch(context)

@@ -1,0 +1,1 @@
+"""Verdicts and results from earlier audits, reused while nothing that they depended on has changed."""
