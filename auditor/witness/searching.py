@@ -1,0 +1,58 @@
+"""Having a confined worker search for the inputs."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from auditor.engine.bench import Bench
+from auditor.engine.clock import Limit
+from auditor.engine.vetting import Candidate
+from auditor.result import Witness
+from auditor.worker.protocol import Job
+
+_LONGEST_SILENCE = 120.0
+# The inputs to make up for each mutant: few mutants get more each, since the search then costs little anyway.
+_LEAST_EFFORT, _MOST_EFFORT, _EFFORT_TO_SHARE = 100, 2000, 8000
+_INPUTS_TO_EXPLORE_WITH = 1200
+
+
+@dataclass
+class Findings:
+    witnesses: dict[str, Witness] = field(default_factory=dict)  # by mutant id, and not yet confirmed
+    inputs_tried: dict[str, int] = field(default_factory=dict)
+    trouble: str | None = None  # why some mutants are in neither
+
+
+def search(bench: Bench, candidates: Sequence[Candidate], left_out: Sequence[str]) -> Findings:
+    """`left_out` holds the ids of the tests whose calls are no example, such as those that fail."""
+    options = {
+        "orders": [{"id": one.mutant.id, "edit": one.edit, "reach": one.reach} for one in candidates],
+        "explore": min(_INPUTS_TO_EXPLORE_WITH, 100 * len(candidates)),
+        "effort": max(_LEAST_EFFORT, min(_MOST_EFFORT, _EFFORT_TO_SHARE // len(candidates))),
+        "jobs": bench.project.jobs,
+    }
+    job: Job = {"report": True, "skip_ids": list(left_out), "probes": {"witness_search": options}}
+    limit = Limit(stall=max(_LONGEST_SILENCE, bench.project.timeout or 0))
+    run = bench.do(lambda lane: lane.run("plain", job, limit))
+
+    findings = Findings()
+    for report in (report for event in run.all("hunted") for report in event["reports"]):
+        if "test" in report:
+            findings.witnesses[report["id"]] = Witness(
+                report["call"], report["test"], report["original"], report["mutated"]
+            )
+        else:
+            findings.inputs_tried[report["id"]] = report["inputs_tried"]
+    if event := run.first("fault") or run.first("lost"):
+        findings.trouble = _last_line(event["message"]) or "a call crashed or did not return"
+    elif not run.first("searched"):
+        findings.trouble = _last_line(run.output) or "the tests did not finish when confined"
+    return findings
+
+
+def _last_line(text: str) -> str:
+    import os
+
+    os.environ.get("WDEBUG") and print(text)
+    return text.strip().rpartition("\n")[2].rstrip(".")

@@ -1,0 +1,107 @@
+"""The whole search: run the author's inputs, explore the original once for all, then hunt function by function."""
+
+from __future__ import annotations
+
+import gc
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from random import Random
+from types import FrameType
+from typing import Any
+
+from .. import paths
+from ..protocol import Setup
+from .comparisons import ComparisonLog
+from .corpus import Corpus
+from .forks import in_forks
+from .hunt import Hunt
+from .running import Line, Runner
+from .surface import Surface
+from .targets import Order, Target, constants_of_file
+from .terms import Program
+from .variation import Variation
+from .worlds import World, Worlds, module_names
+
+_MOST_IN_A_GROUP = 16
+_SECONDS_FOR_A_GROUP = 60.0
+_MOST_STALLS = 5
+
+
+class Campaign:
+    """Takes over the process: its imports, its streams and its working folder."""
+
+    def __init__(self, setup: Setup, orders: Sequence[Order], pulse: Callable[[], None]) -> None:
+        self._pulse = pulse
+        files = {paths.absolute(setup, path) for path in setup["sources"]}
+        mutated = {order["edit"]["file"]: paths.absolute(setup, order["edit"]["file"]) for order in orders}
+        self._log = ComparisonLog()
+        self._runner = Runner(Worlds(setup), files, self._log)
+        original = World({file: self._log.instrumented(file) for file in mutated.values()})
+        self._runner.worlds.activate(original)
+        run_on_import: set[Line] = set()
+
+        def note_line(frame: FrameType, event: str, argument: object) -> Any:
+            if frame.f_code.co_filename not in original.changed:
+                return None
+            run_on_import.add((frame.f_code.co_filename, frame.f_lineno))
+            return note_line
+
+        sys.settrace(note_line)
+        self._surface = Surface(module_names(setup).values())
+        sys.settrace(None)
+        self._corpus = Corpus(self._runner, original, self._surface)
+        self._targets = [Target(order, mutated[order["edit"]["file"]], run_on_import) for order in orders]
+
+    def explore(self, authors: Iterable[Program], inputs: int) -> None:
+        """Looks for inputs that reach more of the code, above all the mutants that nothing reaches yet."""
+        corpus, random = self._corpus, Random(0)
+        for program in sorted(authors, key=len):
+            if self._runner.stalls < _MOST_STALLS:
+                corpus.add_authors(program)
+                self._pulse()
+        variation = Variation(corpus, self._surface, random)
+        authored = len(corpus.traces)
+        for _ in range(inputs):
+            if self._runner.stalls >= 2 * _MOST_STALLS:
+                break
+            target = random.choice(self._targets)
+            variation.function, variation.owner = target.function, target.owner
+            variation.values.constants = random.choice([target.constants, constants_of_file(target.file)])
+            parents = corpus.traces[authored if random.random() < 0.5 else 0 :]
+            program = variation.of(random.choice(parents)) if parents and random.random() < 0.8 else variation.fresh()
+            if trace := corpus.run(program):
+                corpus.keep_if_new(trace)
+            self._pulse()
+
+    def hunt(self, effort: int, at_once: int) -> Iterator[tuple[list[str], Any]]:
+        """For each group of mutants, their ids and what `in_forks` makes of their hunt."""
+
+        def hunt_group(targets: list[Target]) -> list[dict[str, Any]]:
+            self._runner.guard.move_to_new_folder()
+            self._runner.stalls = 0
+            self._corpus.original = World(self._corpus.original.changed)  # A fork has lost the threads of the last.
+            return Hunt(self._runner, self._corpus, self._surface, self._log, effort).run(targets)
+
+        gc.freeze()
+        lost = []
+        for group, reports in in_forks(hunt_group, _groups(self._targets), at_once, _SECONDS_FOR_A_GROUP):
+            if reports is None and len(group) > 1:
+                lost += [[target] for target in group]
+                self._pulse()
+            else:
+                yield [target.id for target in group], reports
+        for group, reports in in_forks(hunt_group, lost, at_once, _SECONDS_FOR_A_GROUP / 6):
+            yield [group[0].id], reports
+
+
+def _groups(targets: list[Target]) -> list[list[Target]]:
+    """The largest first, so that no core is left with a long one at the end."""
+    by_function: dict[tuple[str, str, str], list[Target]] = {}
+    for target in targets:
+        by_function.setdefault((target.file, target.owner, target.function), []).append(target)
+    groups = [
+        members[start : start + _MOST_IN_A_GROUP]
+        for members in by_function.values()
+        for start in range(0, len(members), _MOST_IN_A_GROUP)
+    ]
+    return sorted(groups, key=len, reverse=True)
