@@ -91,6 +91,14 @@ class Judge:
         reach = self._map.of(candidate.mutant.file, candidate.reach)
         return self._matrix.killers(lane, *self._plan(lane, candidate, reach))
 
+    @property
+    def reach_map(self) -> ReachMap:
+        return self._map
+
+    def has_warm_route(self, lane: Lane) -> bool:
+        """Whether the lane can fork a pytest that has collected the tests."""
+        return self._runner.is_open(lane, Attempt("warm"))
+
     def _plan(self, lane: Lane, candidate: Candidate, reach: Reach) -> tuple[Candidate, Iterable[Attempt]]:
         if not self._map.everything:
             return candidate, ()

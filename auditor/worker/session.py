@@ -193,6 +193,8 @@ class Driver:
             session.items[:] = self._kept
             session.testscollected = len(self._kept)
         self.reach("collected")
+        if "take_over" in self.job:
+            self._hand_over(session, *self.job["take_over"])
         try:
             for swap in self._swaps:
                 swap()
@@ -210,6 +212,11 @@ class Driver:
             self._events.leave("unsure")
         self._run_and_leave(session, [by_place[place] for place in wanted])
         return True
+
+    def _hand_over(self, session: pytest.Session, name: str, options: dict[str, Any]) -> None:
+        with paths.own_imports(self._setup):
+            probe = importlib.import_module(f"{__package__}.probes.{name}").Probe
+        probe(self._setup, self._events, self._indexes, options).take_over(session, self._items, self._swapper)
 
     def _run_and_leave(self, session: pytest.Session, items: list[pytest.Item]) -> None:
         """The end of the session belongs to a run of the whole suite, not to a part of it."""

@@ -80,7 +80,12 @@ class Swapper:
 
         return [bind]
 
-    def prepare(self, edit: Edit) -> Swaps | None:
+    def functions_at(self, path: str, line: int) -> list[FunctionType]:
+        """The live functions whose definition, with its decorators, starts on this line."""
+        found = (functions for key, functions in self._functions.items() if (key[0], key[2]) == (path, line))
+        return list(itertools.chain.from_iterable(found))
+
+    def prepare(self, edit: Edit, rewrite: Callable[[str], ast.Module] | None = None) -> Swaps | None:
         """The new code for each function; None where swapping could differ from importing the mutant."""
         if edit["file"] not in self._alive:
             return []  # Nothing of the file is alive, so whoever needs it will import the mutant from disk.
@@ -88,7 +93,7 @@ class Swapper:
         unit = module.unit(edit)
         try:
             old = list(nested_code(module.original(unit)[0]))
-            new = list(nested_code(module.compile(unit, edit, _counting_steps)[0]))
+            new = list(nested_code(module.compile(unit, edit, rewrite or _counting_steps)[0]))
         except (SyntaxError, RecursionError):
             return None
         swaps: Swaps = []

@@ -111,10 +111,7 @@ class SourceModule:
             self._originals[unit] = self.compile(unit, None)
         return self._originals[unit]
 
-    def compile(
-        self, unit: tuple[Lines, ...], edit: Edit | None, rewrite: Callable[[str], ast.Module | str] = str
-    ) -> tuple[CodeType, int]:
-        """The unit's code, and the number of warnings that compiling it gave."""
+    def source(self, unit: tuple[Lines, ...], edit: Edit | None) -> str:
         pieces, next_line = [], 1
         for first, last in unit:
             start, end = self.starts[first - 1], self.starts[last]
@@ -123,9 +120,15 @@ class SourceModule:
                 piece = self.text[start : edit["start"]] + edit["text"] + self.text[edit["end"] : end]
             pieces += ["\n" * (first - next_line), _LINE_END.sub("\n", piece)]
             next_line = last + 1
+        return "".join(pieces) + "\n"
+
+    def compile(
+        self, unit: tuple[Lines, ...], edit: Edit | None, rewrite: Callable[[str], ast.Module | str] = str
+    ) -> tuple[CodeType, int]:
+        """The unit's code, and the number of warnings that compiling it gave."""
         with warnings.catch_warnings(record=True) as caught:
             warnings.simplefilter("always")
-            code = compile(rewrite("".join(pieces) + "\n"), self.path, "exec", dont_inherit=True)
+            code = compile(rewrite(self.source(unit, edit)), self.path, "exec", dont_inherit=True)
         return code, len(caught)
 
     def changed_constant(self, edit: Edit) -> tuple[int, CodeType] | None:
