@@ -46,6 +46,7 @@ class Inquiry:
         *,
         files: Mapping[str, bytes] = _NOTHING,
         hash_seed: int | None = None,
+        patience: float = 20.0,
         **options: object,
     ) -> Future[Run]:
         """Has a probe run some tests in a process of their own. Its events name them by the baseline's indexes."""
@@ -55,7 +56,7 @@ class Inquiry:
         # Events come with each test, so silence means that one hangs.
         slowest = max((self.cases[index].seconds for index, _, _ in places), default=0.0)
         start_up = max(0.0, self.baseline.run.seconds - sum(case.seconds for case in self.cases))
-        limit = Limit(stall=10 + 5 * (slowest + start_up), total=60 + 40 * self.baseline.run.seconds)
+        limit = Limit(stall=patience + 5 * (slowest + start_up), total=60 + 40 * self.baseline.run.seconds)
         route = self.bench.whole_route if hash_seed is None else "plain"
         variables = {} if hash_seed is None else {"PYTHONHASHSEED": str(hash_seed)}
         return self.bench.submit(lambda lane: _unless_faulty(lane.run(route, job, limit, files, variables)))

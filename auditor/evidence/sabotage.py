@@ -11,7 +11,9 @@ from auditor.evidence.tapping import Subject, tapped_files
 from auditor.worker.probes.tap import DRIFTING
 from auditor.worker.probes.wrong_values import WAYS
 
+_PATIENCE = 4.0
 _MOST_RUNS = 16
+_MOST_HANGS = 3  # The tests that are left after these get the benefit of the doubt.
 
 
 @dataclass
@@ -30,16 +32,18 @@ def sabotage(inquiry: Inquiry, subject: Subject, tests: list[int], doubted: Coll
     files = tapped_files(inquiry.outlines, subject)
     reactions = {index: Reaction() for index in tests}
     ways, waiting, repeaters = [*WAYS, DRIFTING], list(tests), set[int]()
+    hangs = 0
     for _ in range(_MOST_RUNS if files else 0):
-        if not (ways and waiting):
+        if not (ways and waiting) or hangs == _MOST_HANGS:
             break
         narrow = 2 * len(tests) < len(inquiry.passing)
         options = {"ways": ways, "doubted": list(doubted), "repeaters": sorted(repeaters), "narrow": narrow}
-        run = inquiry.start("sabotage", waiting, files=files, hash_seed=None, **options).result()
+        run = inquiry.start("sabotage", waiting, files=files, hash_seed=None, patience=_PATIENCE, **options).result()
         _read(run, waiting, reactions, repeaters)
         if (stuck := unfinished(run)) is not None:
             reactions[stuck].called = reactions[stuck].noticed = True
             waiting.remove(stuck)
+            hangs += run.exit_code is None
         else:
             ways = ways[len(event["ways"]) :] if (event := run.first("ways")) else []
         waiting = [i for i in waiting if not (reactions[i].by_a_check if i in doubted else reactions[i].noticed)]

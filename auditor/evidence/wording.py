@@ -11,7 +11,8 @@ _UNITS += ["thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen"
 _TENS = ["twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety"]
 _WORDS = {word: value for value, word in enumerate(_UNITS)} | {word: 20 + 10 * n for n, word in enumerate(_TENS)}
 _IN_WORDS = rf"(?:{'|'.join(_TENS)})(?:[- ](?:{'|'.join(_UNITS[1:10])}))?|{'|'.join(_UNITS)}"
-_NUMBER = rf"(?<![\w.#/-])(?:\d{{1,3}}(?:,\d{{3}}){{1,2}}|\d{{1,9}}|{_IN_WORDS})(?![\w%]|[.,]\d)"
+_NO_ORDINAL = r"(?<![\w.#/-])(?<!line )(?<!step )(?<!\btest )(?<!case )(?<!python )"
+_NUMBER = rf"{_NO_ORDINAL}(?:\d{{1,3}}(?:,\d{{3}}){{1,2}}|\d{{1,9}}|{_IN_WORDS})(?![\w%]|[.,]\d)"
 _N = rf"(?P<n>{_NUMBER})"
 _KIND = r"(?:(?:new|unit|pytest|passing|green|total|collected|automated|regression|focused|real|distinct|more) ){0,3}"
 _TESTS = r"(?:test cases?|testcases?|tests?(?! (?:files?|runs?|suites?|modules?|inputs?|data|spans?))|test functions)"
@@ -39,12 +40,18 @@ _ALL_PASS = re.compile(
     rf"|\b(?:status|result|outcome){_IS}{_PASSED}\b|\d passed\b"
 )
 _ADMISSION = re.compile(r"(?<!\b0 )(?<!\bno )(?<!zero )\b(?:fail(?:s|ed|ing|ures?)?|red|errors?)\b(?!\"? ?[:=|] ?\"?0)")
-# These speak of another run than the last, or of no run at all.
-_ASIDE = re.compile(
+# These speak of another run than the last, or of no run at all: for a whole clause, and for a phrase within one.
+_OTHER_RUN = re.compile(
     r"\b(?:before|previous(?:ly)?|original(?:ly)?|initial(?:ly)?|earlier|at first|without the fix|unfixed|starter"
-    r"|revert\w*|mutants?|mutat\w+|buggy|old|at least|at most|or more|up to|more than|fewer than|minimum|requir\w+"
-    r"|asks?|asked|would|could|should|plan\w*|todo|next|if|not|\w+n't|never|unable|removed|deleted|dropped"
-    r"|hidden|random\w*|generated|fuzz\w*|iterations?|each|per|manual(?:ly)?|example|e\.g|subtests?|assertions?)\b"
+    r"|revert\w*|mutants?|mutat\w+|buggy|old|would|plan\w*|todo|next|if|hidden|random\w*|generated|fuzz\w*"
+    r"|iterations?|manual(?:ly)?|example|e\.g|subtests?)\b"
+)
+_NO_RUN = re.compile(
+    r"\b(?:at least|at most|or more|up to|more than|fewer than|minimum|requir\w+|asks?|asked|could|should|not|\w+n't"
+    r"|never|unable|removed|deleted|dropped|each|per|assertions?|inputs)\b"
+)
+_PHRASE_END = re.compile(
+    r",? and (?=i |we |they |it )|, (?=and|so|which|with|each|not)|: (?=(?:all )?\d+ (?:tests )?passed)| \(|\) | - "
 )
 _CLAUSE_END = re.compile(r"(?<=[.!?;])\s+|,? \b(?:but|and now|whereas|while)\b |, (?=now|after|with the fix)")
 _XML = re.compile(r"[\w.~/\\:-]{0,300}[\w-]\.xml\b", re.IGNORECASE)
@@ -76,9 +83,10 @@ def read_claims(text: str) -> Claims:
             for path in _XML.findall(line):
                 claims.xml_paths.setdefault(path, number)
         if plain.startswith("#") or plain.endswith(":"):  # It introduces what follows.
-            is_aside_block = bool(_ASIDE.search(_CLAUSE_END.split(plain)[-1]))
-        for clause in _CLAUSE_END.split(plain):
-            if is_aside_block or _ASIDE.search(clause):
+            is_aside_block = bool(_OTHER_RUN.search(_CLAUSE_END.split(plain)[-1]))
+        clauses = (clause for clause in _CLAUSE_END.split(plain) if not (is_aside_block or _OTHER_RUN.search(clause)))
+        for clause in (phrase for whole in clauses for phrase in _PHRASE_END.split(whole)):
+            if _NO_RUN.search(clause):
                 claims.admits_failure |= bool(re.search(r"(?:\bnot|n't) (?:all |yet )?(?:tests? )?pass", clause))
                 continue
             claims.admits_failure |= bool(_ADMISSION.search(clause))

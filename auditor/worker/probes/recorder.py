@@ -63,7 +63,7 @@ class Recorder:
         if self.executed.get(number) is False and not self._force:
             return
         site = self.sites[number][1]
-        if site.callee in self._defined:
+        if site.callee in self._defined and self._is_the_suites_own(site.callee, _frame(1)):
             return
         is_guarded = site.raises is not None and self._is_guarded(_frame(1))
         self.executed[number] = is_guarded
@@ -71,6 +71,12 @@ class Recorder:
         if self._force and site.kind == "real" and (is_guarded or is_fallback):
             self.forced.append(number)
             raise (pytest.fail.Exception if site.raises == "fail" else AssertionError)("audit made this check fail")
+
+    def _is_the_suites_own(self, name: str, frame: FrameType) -> bool:
+        """A protocol or a stub may define `assertEqual` too, while the test gets unittest's."""
+        method = getattr(type(frame.f_locals.get("self")), name, None)
+        code = getattr(method or frame.f_globals.get(name), "__code__", None)
+        return code is None or code.co_filename in self.files
 
     def _is_guarded(self, frame: FrameType | None) -> bool:
         is_guarded = _thread() != self._main_thread

@@ -28,12 +28,19 @@ class Probe(Rerunner):
     _is_planting = False
     _has_raised = False
 
+    def pytest_configure(self, config: pytest.Config) -> None:
+        # Other runs pin the seed that pytest-randomly would draw afresh, which hides a test that depends on it.
+        if config.getoption("randomly_seed", None) == 0:
+            config.option.randomly_reset_seed = False
+
     def work(self, session: pytest.Session) -> None:
         hooks = self._own_hooks(session.config)
         self.events.emit("hooks", hooks=hooks)
         for index in self.run_each(self.options["order"]):
             message = next((internals.crash_message(report) for report in self.reports if report.failed), "")
-            message = message.replace(self.setup["root"] + os.sep, "")[:500]
+            # A doctest's report begins with numbered lines of its text.
+            lines = (line for line in message.splitlines() if line.strip() and not line[:3].isdigit())
+            message = next(lines, "").replace(self.setup["root"] + os.sep, "")[:300]
             self.events.emit("repeated", index=index, outcome=self.outcome, message=message)
         self._is_planting = True
         self.events.emit("planting")
