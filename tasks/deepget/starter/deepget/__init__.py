@@ -1,0 +1,3 @@
+from .public import get, set_
+
+__all__ = ["get", "set_"]
