@@ -7,8 +7,7 @@ import os
 import shlex
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Literal
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 from auditor.observer import Observer
 from auditor.project.discover import discover
@@ -36,6 +35,8 @@ def audit(
     shard: str | None = None,
     explain: bool = False,
     write_tests: StrPath | None = None,
+    hints: int | None = None,
+    matrix: bool = False,
 ) -> Result:
     """Plants bugs in a private copy of the project at `path`, and tells which of them its tests notice.
 
@@ -56,6 +57,8 @@ def audit(
         shard=shard,
         explain=explain,
         write_tests=None if write_tests is None else os.fspath(write_tests),
+        hints=hints,
+        matrix=matrix,
     )
     return discover_and_audit(path, options, Observer())
 
@@ -88,7 +91,7 @@ def discover_and_audit(path: StrPath, options: Options, observer: Observer) -> R
     from auditor.cache.project_cache import ProjectCache
 
     with contextlib.closing(ProjectCache(project, options.outputs)) as cache:
-        if result := cache.result():
+        if not project.write_tests and (result := cache.result()):
             observer.chosen(result.setup)
         else:
             cache.keep(result := _run(project, observer, cache))

@@ -37,12 +37,20 @@ from auditor.result import Result
 @click.option(
     "--shard", metavar="I/N", help="Judge only the I-th of N parts of the mutants; `audit report` merges them."
 )
-@click.option("--explain", is_flag=True, help="Search for an input that exposes each survivor, and write a test for it.")
+@click.option("--explain", is_flag=True, help="Find an input that exposes each survivor, and write a test for it.")
 @click.option("--write-tests", metavar="FILE", help="Put those tests into this new file. Implies --explain.")
+@click.option(
+    "--hints",
+    type=int,
+    metavar="1|2|3",
+    help="For learners: show only the lesson, also the place and diagnosis, or also an input. Never a finished test.",
+)
+@click.option("--matrix", is_flag=True, help="Find every test that catches each mutant, and the tests that add nothing.")
+@click.option("--watch", "is_watching", is_flag=True, help="Audit again whenever a file is saved, and show what changed.")
 @sandbox_option
 @click.option("--no-cache", "cache", flag_value=False, default=True, help="Reuse no earlier verdict, and keep none.")
 @report_option
-def mutate(path: str, reports: Sequence[Report], **options: Any) -> int:
+def mutate(path: str, reports: Sequence[Report], is_watching: bool, **options: Any) -> int:
     """Plant bugs in a private copy of the project at PATH, and score whether its tests notice.
 
     PATH is the folder where you run pytest; its files are never changed. Arguments after -- go to pytest.
@@ -59,4 +67,10 @@ def mutate(path: str, reports: Sequence[Report], **options: Any) -> int:
         allow_later_search(result.setup)
         return result
 
+    if is_watching:
+        from auditor.cli.watch import watch
+
+        if options["write_tests"]:
+            raise click.UsageError("--write-tests never overwrites its file, so it cannot go with --watch.")
+        watch(path, work, reports)
     return run_and_deliver("mutate", work, reports)

@@ -8,13 +8,16 @@ from pathlib import Path
 
 import click
 
+from auditor.cli.progress import progress_display
 from auditor.cli.streams import emit
 from auditor.errors import CannotAudit, InputError
 from auditor.reporting.terminal.mutant import render_mutant
 from auditor.reporting.terminal.page import Screen
 from auditor.reporting.terminal.summary import render_summary
+from auditor.reporting.text import one_line
 from auditor.result import Mutant, Result
-from auditor.store import load_last_result, load_result
+from auditor.store import load_last_result, load_result, remember
+from auditor.witness.on_demand import is_worth_a_search, search_now
 
 MAX_CANDIDATES = 5
 
@@ -24,17 +27,32 @@ MAX_CANDIDATES = 5
 @click.option("--all", "everything", is_flag=True, help="Show the whole audit instead, with no list cut short.")
 @click.option("--result", "file", metavar="FILE", help="Read this JSON report instead of the last audit.")
 def show(mutant_id: str | None, everything: bool, file: str | None) -> int:
-    """Show one mutant of the last audit in full. The start of its id is enough."""
+    """Show one mutant of the last audit in full. The start of its id is enough.
+
+    For a survivor of the last `audit mutate`, this also searches for an input that exposes it, and writes the test.
+    """
     if bool(mutant_id) == everything:
         raise click.UsageError("Give either a mutant's id or --all.")
     result = load_result(Path(file)) if file else load_last_result()
     screen = Screen.of(sys.stdout)
     if mutant_id:
-        text = render_mutant(result, _find(result, mutant_id), screen)
+        mutant = _find(result, mutant_id)
+        if is_worth_a_search(result, mutant):
+            _search(result, mutant)
+            if not file:
+                remember(result)
+        text = render_mutant(result, mutant, screen)
     else:
         command = f"audit show --result {shlex.quote(file)}" if file else "audit show"
         text = render_summary(result, screen, complete=True, show=command)
     return 0 if emit(sys.stdout, text) else CannotAudit.exit_code
+
+
+def _search(result: Result, mutant: Mutant) -> None:
+    with progress_display(sys.stderr) as display:
+        notices = search_now(result, mutant, display)
+    for notice in notices:
+        emit(sys.stderr, one_line(notice) + "\n")
 
 
 def _find(result: Result, given: str) -> Mutant:
