@@ -27,6 +27,12 @@ from auditor.project.model import Project
 from auditor.result import Finding, Mutant, OperatorNote, Result, Scope, Setup, exact_score
 from auditor.results.verdict import with_verdict
 from auditor.scope.selection import select_mutants
+from auditor.teaching.dismissals import dismiss
+from auditor.teaching.hints import withhold
+from auditor.teaching.killers import list_every_killer
+from auditor.teaching.leads import Lead
+from auditor.teaching.next_tests import choose_next_tests
+from auditor.teaching.stage import study_survivors
 
 if TYPE_CHECKING:
     from auditor.cache.project_cache import ProjectCache
@@ -42,6 +48,8 @@ class Planting:
     findings: list[Finding]
     operators: dict[str, OperatorNote]
     scope: Scope = field(default_factory=Scope)
+    notices: list[str] = field(default_factory=list)
+    leads: dict[str, Lead] = field(default_factory=dict)  # by id, once the undetected mutants are diagnosed
 
 
 def run_audit(
@@ -57,12 +65,15 @@ def run_audit(
         observer.stage("Planting bugs and running the tests")
         planting = plant_and_vet(project, catalog)
         evidence = pending.result()
-        judge_all(bench, evidence.baseline, planting.candidates, observer, cache)
+        judge = judge_all(bench, evidence.baseline, planting.candidates, observer, cache)
+        planting.leads.update(study_survivors(bench, evidence.baseline, judge, planting.candidates, observer))
+        if project.matrix:
+            list_every_killer(bench, evidence.baseline, judge, planting.candidates, observer)
     if project.explain:
         from auditor.witness.stage import explain
 
         evidence.baseline.notices.extend(explain(project, planting.candidates, evidence.cases, observer))
-    return assemble(project, evidence, planting, began)
+    return withhold(assemble(project, evidence, planting, began), project.hints)
 
 
 def run_check(project: Project, observer: Observer, claims: Path | None = None) -> Result:
@@ -91,11 +102,13 @@ def plant_and_vet(project: Project, catalog: Catalog) -> Planting:
 
     planted = plant(project.sources, catalog, honour_pragmas=project.honours_pragmas)
     selected, scope = select_mutants(project, planted.mutants)
+    notices = dismiss(planted.mutants, project.dismissed if project.honours_pragmas else {})
     vetted = vet(project, selected)
     unparsable = {path: (None, message) for path, message in planted.unparsable.items()} | vetted.unparsable
     used = {mutant.operator for mutant in vetted.mutants}
     operators = {name: note for name, note in catalog.notes().items() if name in used}
-    return Planting(vetted.mutants, vetted.candidates, _unparsable_findings(project, unparsable), operators, scope)
+    findings = _unparsable_findings(project, unparsable)
+    return Planting(vetted.mutants, vetted.candidates, findings, operators, scope, notices)
 
 
 def judge_all(
@@ -138,7 +151,7 @@ def assemble(project: Project, evidence: Evidence, planting: Planting, began: fl
         coverage=coverage,
         score=None if score is None else percentage(score),
         seconds=round(time.monotonic() - began, 2),
-        notices=baseline.notices,
+        notices=[*baseline.notices, *planting.notices],
         findings=findings,
         mutants=planting.mutants,
         operators=planting.operators,
@@ -146,6 +159,8 @@ def assemble(project: Project, evidence: Evidence, planting: Planting, began: fl
         cases=evidence.cases,
         import_graph=evidence.import_graph,
         scope=planting.scope,
+        matrix=project.matrix,
+        next_tests=choose_next_tests(planting.mutants, planting.leads, planting.operators),
     )
     return with_verdict(result)
 

@@ -245,6 +245,7 @@ class Grade(Struct, kw_only=True):
     max_points: float = 0
     pass_mark: float = 0
     view: Literal["staff", "candidate"] = "staff"
+    candidate_hints: int = 2  # the hint level of the candidate's view
     rows: list[GradeRow] = []
     behaviours: list[GradedBehaviour] = []
     bugs: list[GradedBug] = []

@@ -45,8 +45,8 @@ from auditor.result import Result
     metavar="1|2|3",
     help="For learners: show only the lesson, also the place and diagnosis, or also an input. Never a finished test.",
 )
-@click.option("--matrix", is_flag=True, help="Find every test that catches each mutant, and the tests that add nothing.")
-@click.option("--watch", "is_watching", is_flag=True, help="Audit again whenever a file is saved, and show what changed.")
+@click.option("--matrix", is_flag=True, help="Find every test that catches each mutant, and those that add nothing.")
+@click.option("--watch", "is_watching", is_flag=True, help="Audit again after each save, and show what changed.")
 @sandbox_option
 @click.option("--no-cache", "cache", flag_value=False, default=True, help="Reuse no earlier verdict, and keep none.")
 @report_option

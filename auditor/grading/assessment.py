@@ -24,6 +24,7 @@ from auditor.packets.model import Packet
 from auditor.pipeline import Planting, working_bench
 from auditor.project.model import Project
 from auditor.result import DETECTED, Mutant
+from auditor.teaching.stage import study_survivors
 from auditor.worker.protocol import Job
 
 
@@ -67,6 +68,7 @@ def assess(prepared: PreparedTask, project: Project, claims: Path | None, observ
             labelling.result()
         bench.project = replace(bench.project, timeout=None)  # Now the baseline tells how long a run may take.
         judge = judge_own(bench, baseline, planting.candidates, observer)
+        planting.leads.update(study_survivors(bench, baseline, judge, planting.candidates, observer))
         substitutes = {} if checked.counterexamples else _substitutes(packet, bench, judge, baseline, planting, trial)
     return Assessment(checked, evidence, shipped, planting, trial, substitutes)
 

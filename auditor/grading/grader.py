@@ -94,6 +94,7 @@ def _facts(assessment: Assessment, result: Result) -> Facts:
 
 def _with_grade(result: Result, packet: Packet, facts: Facts) -> Result:
     grade, findings = score(packet, facts)
+    grade.candidate_hints = packet.task.hints
     return replace(result, grade=grade, findings=findings, verdict="pass" if passes(grade) else "fail")
 
 

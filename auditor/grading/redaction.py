@@ -5,6 +5,7 @@ from __future__ import annotations
 from msgspec.structs import replace
 
 from auditor.result import Result
+from auditor.teaching.hints import withhold
 
 
 def candidate_view(result: Result) -> Result:
@@ -19,4 +20,4 @@ def candidate_view(result: Result) -> Result:
         prompts=[],
     )
     findings = [replace(each, evidence=None) if each.code == "wrong-solution" else each for each in result.findings]
-    return replace(result, grade=grade, findings=findings, comparison=None)
+    return withhold(replace(result, grade=grade, findings=findings, comparison=None), grade.candidate_hints)

@@ -86,6 +86,7 @@ class TaskFile(Struct, kw_only=True, frozen=True, forbid_unknown_fields=True):
     cli: str | None = None  # the module that `python -m` runs
     claims: str | None = None
     protect_tests: bool | None = None
+    hints: Literal[1, 2, 3] = 2  # how much the candidate's view tells of the mutants that got through
     seed: int = 0
     check_seconds: Seconds = 5
     suite_seconds: Seconds = 120

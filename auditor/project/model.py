@@ -31,6 +31,8 @@ class Options:
     shard: str | None = None  # "I/N"
     explain: bool = False
     write_tests: str | None = None  # a new file; implies `explain`
+    hints: int | None = None  # 3 implies `explain`
+    matrix: bool = False
     cache: bool = False
     outputs: tuple[Path, ...] = ()  # files that we are going to write, which may lie in the tree
 
@@ -58,6 +60,9 @@ class Project:
     cache: bool = False  # verdicts are kept, and reused while they hold
     explain: bool = False  # undetected mutants get witnesses
     write_tests: Path | None = None  # a new file for the witnesses' tests
+    hints: int | None = None  # how much the result gives away, from 1 to 3; None is everything
+    matrix: bool = False  # every killer of each mutant is found
+    dismissed: Mapping[str, str] = field(default_factory=dict)  # by mutant id, why it does not matter
     findings: tuple[Finding, ...] = field(default=())
     hidden: tuple[Path, ...] = ()  # folders that stay closed to confined code, wherever they are
     untrusted: bool = False  # its pragmas have no say, even where it runs unconfined

@@ -7,7 +7,7 @@ import math
 import re
 import shlex
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, get_args
 
 from auditor.errors import InputError
@@ -30,6 +30,7 @@ class Settings:
     fail_under: float | None = None
     timeout: float | None = None
     pytest_args: tuple[str, ...] = ()
+    dismiss: Mapping[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -60,6 +61,10 @@ def _is_number(value: object) -> bool:
     return isinstance(value, int | float) and not isinstance(value, bool)
 
 
+def _are_reasons(value: object) -> bool:
+    return isinstance(value, dict) and all(_is_text(reason) and reason.strip() for reason in value.values())
+
+
 _RULES = {
     "version": _Rule(str(SETTINGS_VERSION), "1", lambda value: type(value) is int and value == SETTINGS_VERSION),
     "source": _Rule("a list of paths", '["src/shop"]', _are_texts),
@@ -73,6 +78,7 @@ _RULES = {
     "fail-under": _Rule("a number from 0 to 100", "80", lambda value: _is_number(value) and 0 <= value <= 100),
     "timeout": _Rule("a number of seconds above 0", "60", lambda value: _is_number(value) and 0 < value < math.inf),
     "pytest-args": _Rule("a list of arguments", '["-m", "not slow"]', _are_texts),
+    "dismiss": _Rule("a table of mutant ids, each with a reason", '{ 3fa9c1d20b = "only a size hint" }', _are_reasons),
 }
 
 
@@ -95,6 +101,7 @@ def read_settings(tree: Tree) -> Settings:
         fail_under=table.get("fail-under"),
         timeout=table.get("timeout"),
         pytest_args=_as_arguments(table.get("pytest-args", ())),
+        dismiss=table.get("dismiss", {}),
     )
 
 
@@ -112,6 +119,10 @@ def check_options(options: Options) -> None:
     for key, value in given.items():
         if value is not None and not _RULES[key].accepts(value):
             raise InputError(f"The option `{key}` cannot be {value!r}.", f"Give {_RULES[key].expects}.")
+    if options.hints is not None and (type(options.hints) is not int or not 1 <= options.hints <= 3):
+        raise InputError(f"The option `hints` cannot be {options.hints!r}.", "Give 1, 2 or 3.")
+    if options.hints and options.write_tests:
+        raise InputError("--hints withholds the tests that --write-tests would write.", "Leave one of them out.")
 
 
 def read_mutmut_paths(tree: Tree) -> MutmutPaths:

@@ -35,6 +35,7 @@ def search_now(result: Result, mutant: Mutant, observer: Observer) -> list[str]:
     from auditor.engine.vetting import vet
     from auditor.project.discover import discover
     from auditor.project.model import Options
+    from auditor.teaching.on_demand import look_closer
     from auditor.witness.stage import find_witnesses
 
     setup = result.setup
@@ -49,7 +50,9 @@ def search_now(result: Result, mutant: Mutant, observer: Observer) -> list[str]:
         audited = {file.path: file.text for file in result.files}
         if not any(source.path == mutant.file and source.text == audited[mutant.file] for source in project.sources):
             return [f"No witness was searched for, since {mutant.file} has changed. Run `audit mutate` again."]
-        return find_witnesses(project, vet(project, [mutant]).candidates, result.cases, observer)
+        candidates = vet(project, [mutant]).candidates
+        look_closer(project, candidates, observer)
+        return find_witnesses(project, candidates, result.cases, observer)
     except AuditError as error:
         return [f"No witness was searched for. {error.cause}"]
 

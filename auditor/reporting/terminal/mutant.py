@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from auditor.reporting.diff import Sources
+from auditor.reporting.gaps import shows_places
 from auditor.reporting.terminal.page import Page, Screen, Tone
+from auditor.reporting.terminal.survivors import fruitless_search, may_not_matter
 from auditor.reporting.text import one_line, plural
-from auditor.reporting.wording import DIAGNOSES, STATUS_MEANINGS, place_name
+from auditor.reporting.wording import CONFIRM_TEST, DIAGNOSES, STATUS_MEANINGS, place_name
 from auditor.result import Mutant, Result
 
 CONTEXT_LINES = 3
@@ -30,6 +32,11 @@ def render_mutant(result: Result, mutant: Mutant, screen: Screen) -> str:
     meaning, tone = STATUS_MEANINGS[mutant.status], _TONES.get(mutant.status, "plain")
     page.heading(f"Mutant {mutant.id}")
     row("Project", one_line(result.setup.root))
+    if not shows_places(result):
+        row("Status", f"{mutant.status}: {meaning}", tone)
+        row("Lesson", note.lesson if note else None)
+        row("Where", "Withheld at hint level 1.")
+        return page.text()
     row("Where", one_line(f"{mutant.file}:{mutant.line}:{mutant.column}, {place_name(mutant.function)}"))
     row("Change", f"{mutant.family}: {mutant.operator}" + (f". {note.summary}" if note else ""))
     page.gap()
@@ -42,12 +49,24 @@ def render_mutant(result: Result, mutant: Mutant, screen: Screen) -> str:
     row("Run by", plural(mutant.covered_by, "test") if mutant.covered_by else None)
     row("Killed by", "\n".join(map(one_line, mutant.killed_by)))
     row("Diagnosis", mutant.diagnosis and f"{mutant.diagnosis}: {DIAGNOSES[mutant.diagnosis]}")
+    row("Observed", mutant.explanation)
     row("Lesson", note.lesson if note else None)
-    if mutant.witness:
-        row("Differs on", mutant.witness.call)
+    if may_not_matter(mutant):
+        row("Search", fruitless_search(mutant))
+        dismissal = f'If you agree, add this under [tool.audit.dismiss] in pyproject.toml:\n{mutant.id} = "your reason"'
+        row("", None if result.grade else dismissal)
+    if witness := mutant.witness:
+        row("Differs on", witness.call)
+        row("Your code", witness.original)
+        row("The bug", witness.mutated)
+    if witness and witness.test:
         page.heading("A test that catches it")
-        for line in mutant.witness.test.rstrip("\n").split("\n"):
+        for line in witness.test.rstrip("\n").split("\n"):
             page.line(line.expandtabs(4))
+        page.gap()
+        page.paragraph(CONFIRM_TEST)
+        if witness.also_kills:
+            page.paragraph(f"It also catches: {' '.join(witness.also_kills)}")
     return page.text()
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import textwrap
 import unicodedata
 from collections.abc import Sequence
@@ -18,6 +19,9 @@ Span = str | tuple[str, Tone]
 Item = TypeVar("Item")
 
 _COLOURS = {"good": "green", "warning": "yellow", "bad": "red", "name": "cyan"}
+_CODE = re.compile("`[^`]*`")
+_LONGEST_UNBROKEN = 45
+_GLUE = "\0"  # `printable` leaves none in the text.
 
 
 @dataclass(frozen=True)
@@ -65,8 +69,9 @@ class Page:
         indent = cells(lead if isinstance(lead, str) else lead[0])
         for given in printable(text).expandtabs(4).split("\n"):
             width = self.screen.width - indent
-            for line in textwrap.wrap(given, width, break_long_words=False, break_on_hyphens=False) or [""]:
-                self.line(lead, (line, tone))
+            glued = _CODE.sub(_glue, given)
+            for line in textwrap.wrap(glued, width, break_long_words=False, break_on_hyphens=False) or [""]:
+                self.line(lead, (line.replace(_GLUE, " "), tone))
                 lead = " " * indent
 
     def first(self, items: Sequence[Item], limit: int) -> Sequence[Item]:
@@ -91,6 +96,11 @@ def cells(text: str) -> int:
     if text.isascii():
         return len(text)
     return sum(0 if unicodedata.combining(char) else 1 + (unicodedata.east_asian_width(char) in "WF") for char in text)
+
+
+def _glue(code: re.Match[str]) -> str:
+    """Short code stays on one line."""
+    return code[0].replace(" ", _GLUE) if len(code[0]) <= _LONGEST_UNBROKEN else code[0]
 
 
 def _columns(stream: TextIO) -> int:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from auditor.reporting.gaps import shows_places
 from auditor.reporting.tally import count_statuses, grouped, judged, with_status
 from auditor.reporting.terminal.page import Page, Span, Tone, cells
 from auditor.reporting.text import one_line, percent
@@ -36,6 +37,8 @@ def write_scores(page: Page, result: Result) -> None:
     room = page.screen.width - len(_counts_header()) - len(last_titles)
     width = min(max(cells(one_line(name)) for name, _, _ in (*family_rows, *file_rows, ("All files", (), ""))), room)
     _write_table(page, "Family", "", family_rows, width)
+    if not shows_places(result):
+        return
     _write_table(page, "File", last_titles, file_rows, width)
     page.more(len(by_file) - len(shown), "files, with no more missed bugs than these", indent=0)
     if len(by_file) > 1:

@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
+from auditor.reporting.gaps import shows_places
 from auditor.reporting.scorecard import write_scorecard
 from auditor.reporting.tally import by_function, count_statuses, judged, with_status
 from auditor.reporting.terminal.comparison import write_comparison
 from auditor.reporting.terminal.findings import write_findings
+from auditor.reporting.terminal.matrix import write_matrix
+from auditor.reporting.terminal.next_tests import MAX_NEXT_TESTS, write_next_tests
 from auditor.reporting.terminal.page import Page, Screen, Tone
 from auditor.reporting.terminal.scores import score_tone, write_scores
 from auditor.reporting.terminal.survivors import write_survivors, write_unreached
 from auditor.reporting.terminal.unscored import write_unscored
 from auditor.reporting.text import percent, plural
 from auditor.reporting.wording import place_name, scope_note, verdict_reason
-from auditor.result import Result
+from auditor.result import NextTest, Result
 
 
 def render_summary(result: Result, screen: Screen, *, complete: bool = False, show: str | None = "audit show") -> str:
@@ -20,13 +23,16 @@ def render_summary(result: Result, screen: Screen, *, complete: bool = False, sh
     page = Page(screen, complete=complete or show is None)
     if result.grade:
         write_comparison(page, result)
+        write_next_tests(page, result)
         write_scorecard(page, result, result.grade)
         return page.text()
     write_findings(page, result.findings)
+    write_next_tests(page, result)
     write_scores(page, result)
     write_survivors(page, result)
     write_unreached(page, result)
     write_unscored(page, result)
+    write_matrix(page, result)
     write_comparison(page, result)
     _write_totals(page, result)
     _write_next_steps(page, result, show)
@@ -73,20 +79,29 @@ def _write_next_steps(page: Page, result: Result, show: str | None) -> None:
     steps: list[tuple[str, str | None]] = []
     if any(finding.severity == "error" for finding in result.findings):
         steps.append(("Fix the errors under Findings first; until then the suite cannot be trusted.", None))
-    if survivors := by_function(with_status(result.mutants, "survived")):
+    # The tests with which the summary leads have scrolled away by now.
+    for test in result.next_tests[:MAX_NEXT_TESTS]:
+        has_place = shows_places(result)
+        steps.append((f"{test.title}:", f"{show} {test.mutants[0]}") if show and has_place else (_brief(test), None))
+    missed = [] if result.next_tests or not shows_places(result) else result.mutants
+    if survivors := by_function(with_status(missed, "survived")):
         first = max(survivors.values(), key=len)[0]
         advice = (
             f"Write a test that passes on your code and fails on a survivor. Start with {place_name(first.function)}"
         )
         steps.append((advice + (":" if show else "."), show and f"{show} {first.id}"))
-    if unreached := by_function(with_status(result.mutants, "no-coverage")):
+    if unreached := by_function(with_status(missed, "no-coverage")):
         first = max(unreached.values(), key=len)[0]
         steps.append((f"Add a test that runs {first.file}:{first.line} ({place_name(first.function)}).", None))
     if page.is_cut:
         steps.append(("See everything that was cut short above:", f"{show} --all"))
     if steps:
         page.heading("Next")
-    for advice, command in steps:
+    for advice, command in dict.fromkeys(steps):
         page.paragraph(advice, lead="* ")
         if command:
             page.line("    ", (command, "name"))
+
+
+def _brief(test: NextTest) -> str:
+    return f"{test.title}." if test.file else test.lesson

@@ -6,21 +6,23 @@ from collections.abc import Iterable, Sequence
 from itertools import chain, islice, zip_longest
 
 from auditor.reporting.diff import Diff, Sources, shared_length
+from auditor.reporting.gaps import shows_places
 from auditor.reporting.tally import by_function, with_status
 from auditor.reporting.terminal.page import Page, Tone
 from auditor.reporting.text import one_line, plural
 from auditor.reporting.wording import place_name
-from auditor.result import Result
+from auditor.result import Mutant, Result
 
 MAX_SURVIVORS = 25
 MAX_DIFF_LINES = 3
 MAX_UNREACHED_FUNCTIONS = 12
 MAX_LINE_RANGES = 4
+MAX_REASONS = 2
 
 
 def write_survivors(page: Page, result: Result) -> None:
     survivors = with_status(result.mutants, "survived")
-    if not survivors:
+    if not survivors or not shows_places(result):
         return
     page.heading(f"{plural(len(survivors), 'planted bug')} survived")
     page.paragraph(
@@ -29,11 +31,11 @@ def write_survivors(page: Page, result: Result) -> None:
     )
     groups = by_function(survivors)
     # One from each function before a second from any, so that a short list shows how far the gaps reach.
-    in_turns = filter(None, chain.from_iterable(zip_longest(*groups.values())))
+    in_turns = sorted(filter(None, chain.from_iterable(zip_longest(*groups.values()))), key=may_not_matter)
     chosen = {mutant.id for mutant in islice(in_turns, len(page.first(survivors, MAX_SURVIVORS)))}
     sources, unmentioned = Sources(result), 0
-    for (file, function), group in groups.items():
-        shown = [mutant for mutant in group if mutant.id in chosen]
+    for (file, function), group in sorted(groups.items(), key=lambda item: all(map(may_not_matter, item[1]))):
+        shown = sorted((mutant for mutant in group if mutant.id in chosen), key=may_not_matter)
         if not shown:
             unmentioned += len(group)
             continue
@@ -45,6 +47,7 @@ def write_survivors(page: Page, result: Result) -> None:
                 "  ", (mutant.id, "name"), f"  line {diff.line}  ", (f"{mutant.family}: {mutant.operator}", "faint")
             )
             write_diff(page, diff)
+            _write_why(page, mutant)
         page.more(len(group) - len(shown), "here")
     page.gap()
     page.more(unmentioned, "in other functions", indent=0)
@@ -52,7 +55,7 @@ def write_survivors(page: Page, result: Result) -> None:
 
 def write_unreached(page: Page, result: Result) -> None:
     unreached = with_status(result.mutants, "no-coverage")
-    if not unreached:
+    if not unreached or not shows_places(result):
         return
     page.heading(f"{plural(len(unreached), 'planted bug')} in code that no test runs")
     groups = by_function(unreached)
@@ -65,9 +68,29 @@ def write_unreached(page: Page, result: Result) -> None:
             page.line(current_file := file)
         where = f"{place_name(function)}, {_line_ranges(mutant.line for mutant in group)}"
         page.paragraph(where, lead=(f"{len(group):>6,}  ", "warning"))
+        reasons = list(dict.fromkeys(filter(None, (mutant.explanation for mutant in group))))
+        for reason in page.first(reasons, MAX_REASONS):
+            page.paragraph(reason, lead=" " * 8, tone="faint")
         if page.complete:
             page.paragraph(" ".join(mutant.id for mutant in group), lead=" " * 8, tone="name")
     page.more(sum(len(group) for place, group in groups.items() if place not in shown), "in other functions", indent=0)
+
+
+def may_not_matter(mutant: Mutant) -> bool:
+    return bool(mutant.inputs_tried and not mutant.witness)
+
+
+def fruitless_search(mutant: Mutant) -> str:
+    return f"A search of {plural(mutant.inputs_tried, 'input')} found no difference, so it may not matter."
+
+
+def _write_why(page: Page, mutant: Mutant) -> None:
+    if mutant.explanation and mutant.diagnosis != "unknown":
+        page.paragraph(f"{mutant.diagnosis}: {mutant.explanation}", lead="    ", tone="faint")
+    if mutant.witness:
+        page.paragraph(f"Try {mutant.witness.call}", lead="    ", tone="name")
+    elif mutant.inputs_tried:
+        page.paragraph(fruitless_search(mutant), lead="    ", tone="faint")
 
 
 def write_diff(page: Page, diff: Diff) -> None:

@@ -1,0 +1,57 @@
+"""The few tests most worth writing, each with the undetected mutants that it is for."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+
+from auditor.reporting.tally import grouped, with_status
+from auditor.result import UNDETECTED, Mutant, NextTest, OperatorNote
+from auditor.teaching.leads import Lead, subject_of
+
+MOST_NEXT_TESTS = 3
+
+
+def choose_next_tests(
+    mutants: Iterable[Mutant], leads: Mapping[str, Lead], operators: Mapping[str, OperatorNote]
+) -> list[NextTest]:
+    def task(mutant: Mutant) -> str:
+        return leads[mutant.id].task if mutant.id in leads else ""
+
+    def same_test(mutant: Mutant) -> tuple[str, ...]:
+        return (mutant.witness.test,) if mutant.witness else (mutant.file, task(mutant) or mutant.id)
+
+    def worth(group: list[Mutant]) -> tuple[int, ...]:
+        first = _leader(group)
+        may_not_matter = bool(first.inputs_tried and not first.witness)
+        is_concrete = bool(first.witness or task(first))
+        return not may_not_matter, is_concrete, len(group), first.function != "<module>", first.diagnosis != "unknown"
+
+    groups = sorted(grouped(with_status(mutants, *UNDETECTED), same_test).values(), key=worth, reverse=True)
+    chosen = []
+    for group in groups[:MOST_NEXT_TESTS]:
+        first = _leader(group)
+        note = operators.get(first.operator)
+        title = f"Test {subject_of(first)} with `{first.witness.call}`" if first.witness else task(first)
+        ids = [first.id, *(mutant.id for mutant in group if mutant is not first)]
+        test = first.witness.test if first.witness else None
+        lesson = note.lesson if note else ""
+        chosen.append(NextTest(title or plain_title(first), lesson, ids, first.file, first.line, test))
+    return chosen
+
+
+def plain_title(mutant: Mutant) -> str:
+    """One that gives no input away."""
+    subject = subject_of(mutant)
+    titles = {
+        "not-reached": f"Run line {mutant.line} of {subject}",
+        "missing-input": f"Give {subject} an input on which line {mutant.line} matters",
+        "missing-assertion": f"Assert more of what {subject} does",
+    }
+    return titles.get(mutant.diagnosis or "", f"Test line {mutant.line} of {subject} more closely")
+
+
+def _leader(group: list[Mutant]) -> Mutant:
+    """The one whose lesson fits best: in a function, and of the group's most common family."""
+    families = Counter(mutant.family for mutant in group)
+    return max(group, key=lambda m: (m.function != "<module>", m.family == "boundary", families[m.family]))

@@ -1,0 +1,199 @@
+"""Recording what a test could see of each call that it makes into the sources.
+
+Only the outermost calls count: a difference that the code swallows on the way out is none that a test could assert.
+"""
+
+from __future__ import annotations
+
+import dis
+import functools
+import inspect
+import os
+import sys
+from collections.abc import Collection, Mapping
+from types import FrameType
+from typing import Any, Literal
+
+from ..paths import absolute
+from ..protocol import Setup
+from .differences import ENDING, GLOBAL, PRINTED, STATE, TOLD, Call, Trace
+from .snapshots import Snapshots, attributes, is_mutable, is_record
+
+Function = tuple[str, str]  # a source file, and the qualified name of a function that no other function holds
+_Role = Literal["source", "test", "warnings", "logging", "random", "other"]
+
+_SUSPENDABLE = inspect.CO_GENERATOR | inspect.CO_COROUTINE | inspect.CO_ASYNC_GENERATOR
+_YIELDS = {code for name, code in dis.opmap.items() if "YIELD_VALUE" in name or name == "RESUME"}
+_RETURNS = {code for name, code in dis.opmap.items() if "RETURN_" in name}
+_LIBRARY_ROLES: dict[str, _Role] = {
+    os.path.join("unittest", "mock.py"): "test", os.path.join("logging", "__init__.py"): "logging",
+    "warnings.py": "warnings", f"{os.sep}random.py": "random",
+}
+_settrace = sys.settrace
+
+
+class Recorder:
+    """State is recorded after the calls that ran one of the `watched` functions, or after all with `all_state`."""
+
+    def __init__(self, setup: Setup, most_work: int) -> None:
+        self._folders = {setup["root"] + os.sep: "", setup["root"]: ".", setup["temp"]: "<tmp>"}
+        self._sources = {absolute(setup, path): path for path in setup["sources"]}
+        self._test_files = {absolute(setup, path) for path in setup["test_files"]}
+        self._most_work = most_work
+        self._role = functools.cache(self._find_role)
+        self.watched: Mapping[Function, Collection[str]] = {}  # each with the globals that its file writes to
+        self.names_calls = False
+        self._outermost: FrameType | None = None
+
+    def start(self, *, all_state: bool) -> None:
+        self._all_state = all_state
+        self._snapshots = Snapshots(self._folders)
+        self._calls: list[Call] = []
+        _settrace(self._on_call)
+
+    def stop(self) -> Trace:
+        is_whole = self._snapshots.is_whole and sys.gettrace() == self._on_call
+        _settrace(None)
+        if self._outermost:
+            self._leave()
+        return {"calls": self._calls, "is_whole": is_whole, "work": self._snapshots.work, "passed": False}
+
+    def note_outside_effect(self) -> None:
+        if self._outermost:
+            self._snapshots.is_whole = False
+
+    def _on_call(self, frame: FrameType, _event: str, _argument: object) -> Any:
+        code = frame.f_code
+        role, path = self._role(code.co_filename)
+        if role == "other":
+            return None
+        is_outermost = self._outermost is None
+        if is_outermost and (role != "source" or not code.co_flags & inspect.CO_OPTIMIZED):
+            return None
+        self._snapshots.work += 1
+        if self._snapshots.work > self._most_work or (role == "random" and "SystemRandom" in code.co_qualname):
+            _settrace(None)  # From here on it is too long to compare, or a matter of chance.
+            return None
+        if role != "source":
+            self._note_told(frame, role)
+            return None
+        if is_outermost:
+            self._enter(frame)
+        if (function := (path, code.co_qualname.partition(".<locals>")[0])) in self.watched:
+            self._touched[function] = frame.f_globals
+        return self._on_event if is_outermost else None
+
+    def _enter(self, frame: FrameType) -> None:
+        frame.f_trace_lines = False
+        self._outermost, self._arguments = frame, _arguments(frame)
+        self._touched: dict[Function, dict[str, Any]] = {}
+        self._raised: object = None
+        self._told: list[str] = []
+        self._printed: list[str] = []
+        self._call_text = self._spell_call(frame) if self.names_calls else ""
+        self._streams: Any = _Tee(sys.stdout, self._printed), _Tee(sys.stderr, self._printed)
+        sys.stdout, sys.stderr = self._streams
+
+    def _leave(self) -> None:
+        for name, tee in zip(("stdout", "stderr"), self._streams, strict=True):
+            if getattr(sys, name) is tee:
+                setattr(sys, name, tee.stream)
+        self._outermost, self._arguments, self._raised = None, {}, None
+
+    def _on_event(self, frame: FrameType, event: str, argument: Any) -> Any:
+        if frame is self._outermost and event == "exception":
+            self._raised = argument[1]
+        elif frame is self._outermost and event == "return":
+            try:
+                self._calls.append(self._finish(frame, argument))
+            except Exception:  # A value that cannot be described must not fail the test.
+                _settrace(None)
+            self._leave()
+        return self._on_event
+
+    def _finish(self, frame: FrameType, value: object) -> Call:
+        snapshots, code = self._snapshots, frame.f_code
+        instruction = code.co_code[frame.f_lasti]
+        has_state = self._all_state or bool(self._touched)
+        state = _parts(self._arguments) if has_state else {}
+        if code.co_flags & _SUSPENDABLE and instruction in _YIELDS and (value is not None or self._raised is None):
+            ending = "yielded " + (snapshots.text(value) if code.co_flags & inspect.CO_GENERATOR else "control")
+        elif instruction in _RETURNS or self._raised is None:
+            ending = f"returned {snapshots.text(value)}"
+        else:
+            ending = f"raised {snapshots.text(self._raised)}"
+        facets = {ENDING: ending, PRINTED: snapshots.text("".join(self._printed)), TOLD: "; ".join(self._told)}
+        shared = {id(value): "the result"} if is_mutable(value) else {}
+        for name, part in state.items():
+            facets[STATE + name] = snapshots.text(part)
+            if is_mutable(part) and (first := shared.setdefault(id(part), f"`{name}`")) != f"`{name}`":
+                facets[STATE + name] += f", the very same object as {first}"
+        for function, names in self._touched.items():
+            for name, part in _parts({name: names[name] for name in self.watched[function] if name in names}).items():
+                facets[GLOBAL + name] = snapshots.text(part)
+        return {"function": code.co_qualname, "text": self._call_text, "has_state": has_state, "facets": facets}
+
+    def _spell_call(self, frame: FrameType) -> str:
+        code, snapshots = frame.f_code, Snapshots(self._folders)
+        name = code.co_qualname.rpartition("<locals>.")[2].removesuffix(".__init__")
+        by_keyword = code.co_varnames[code.co_argcount :]
+        try:
+            texts = [
+                f"{key}=" * (key in by_keyword or type(value) is bool) + snapshots.text(value)
+                for key, value in self._arguments.items()
+                if key not in ("self", "cls")
+            ]
+        except Exception:
+            texts = ["..."]
+        return f"{name}({'...' if code.co_flags & _SUSPENDABLE else ', '.join(texts)})"
+
+    def _note_told(self, frame: FrameType, role: _Role) -> None:
+        """What the code hands to a warning, a log, or a callback or a mock of the test's."""
+        name, text = frame.f_code.co_name, self._snapshots.text
+        try:
+            if role == "warnings" and name == "_showwarnmsg":
+                warning = frame.f_locals["msg"]
+                self._told.append(f"warned {text(warning.message)} at {os.path.basename(warning.filename)}")
+            elif role == "logging" and name == "_log":
+                self._told.append(f"logged {text(frame.f_locals['msg'])}, {text(frame.f_locals['args'])}")
+            elif role == "test" and frame.f_back and self._role(frame.f_back.f_code.co_filename)[0] == "source":
+                given = (text(value) for key, value in _arguments(frame).items() if key != "self")
+                self._told.append(f"called {name}({', '.join(given)})")
+        except Exception:
+            self._snapshots.is_whole = False
+
+    def _find_role(self, filename: str) -> tuple[_Role, str]:
+        for path in dict.fromkeys((filename, os.path.abspath(filename))):
+            if path in self._sources:
+                return "source", self._sources[path]
+            if path in self._test_files:
+                return "test", ""
+        return next((role for end, role in _LIBRARY_ROLES.items() if filename.endswith(end)), "other"), ""
+
+
+class _Tee:
+    def __init__(self, stream: Any, written: list[str]) -> None:
+        self.stream = stream
+        self._written = written
+
+    def write(self, text: str) -> Any:
+        self._written.append(text)
+        return self.stream.write(text)
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self.stream, name)
+
+
+def _arguments(frame: FrameType) -> dict[str, Any]:
+    code, values = frame.f_code, frame.f_locals
+    count = code.co_argcount + code.co_kwonlyargcount
+    count += (code.co_flags & (inspect.CO_VARARGS | inspect.CO_VARKEYWORDS)).bit_count()
+    return {name: values[name] for name in code.co_varnames[:count] if name in values and name.isidentifier()}
+
+
+def _parts(variables: Mapping[str, Any]) -> dict[str, Any]:
+    parts: dict[str, Any] = {}
+    for name, value in variables.items():
+        members = attributes(value) if is_record(value) else None
+        parts |= {name: value} if members is None else {f"{name}.{key}": each for key, each in members.items()}
+    return parts
