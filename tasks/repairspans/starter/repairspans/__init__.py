@@ -1,0 +1,3 @@
+from repairspans.public import merge, overlaps
+
+__all__ = ["merge", "overlaps"]
