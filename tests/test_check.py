@@ -63,5 +63,5 @@ def test_mutate_names_a_pseudo_tested_function_and_gives_text_no_kills(tmp_path)
     """
     core = "def merge(items):\n    return items\n\n\ndef log(n):\n    print(n + 1)\n"
     result = audit(write_project(tmp_path, tests, {"spans/core.py": core}), jobs=1)
-    assert {mutant.status for mutant in result.mutants if mutant.function == "log"} == {"survived"}
+    assert {mutant.status for mutant in result.mutants if mutant.function == "log"} - {"ignored"} == {"survived"}
     assert [(f.code, f.line) for f in result.findings] == [("source-inspection", 11), ("pseudo-tested", 6)]

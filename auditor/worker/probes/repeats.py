@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 import os
+import random
 from typing import Any, NoReturn
 
 import pytest
 
 from .. import identity, internals, paths
+from ..events import Events
+from ..protocol import Setup
 from .rerunning import Rerunner
 
 _MOST_CANARIES = 100
@@ -28,9 +31,14 @@ class Probe(Rerunner):
     _is_planting = False
     _has_raised = False
 
+    def __init__(self, setup: Setup, events: Events, indexes: dict[int, int], options: dict[str, Any]) -> None:
+        super().__init__(setup, events, indexes, options)
+        random.seed()  # Forks of one server would otherwise all draw the same numbers.
+
     def pytest_configure(self, config: pytest.Config) -> None:
         # Other runs pin the seed that pytest-randomly would draw afresh, which hides a test that depends on it.
         if config.getoption("randomly_seed", None) == 0:
+            config.option.randomly_seed = int.from_bytes(os.urandom(3))
             config.option.randomly_reset_seed = False
 
     def work(self, session: pytest.Session) -> None:
