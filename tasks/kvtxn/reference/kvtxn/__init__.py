@@ -1,0 +1,3 @@
+from kvtxn.public import Store, TransactionError
+
+__all__ = ["Store", "TransactionError"]

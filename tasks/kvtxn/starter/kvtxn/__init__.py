@@ -1,0 +1,3 @@
+from kvtxn.public import Store
+
+__all__ = ["Store"]
