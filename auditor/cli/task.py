@@ -71,6 +71,45 @@ def new(folder: Path) -> None:
     emit(sys.stdout, f"{folder} holds a new packet. Edit it, and check it with: audit task verify {folder.resolve()}\n")
 
 
+@task.command("import")
+@click.argument("manifest", type=Path)
+@click.argument("folder", metavar="DIR", type=Path)
+def import_tasks(manifest: Path, folder: Path) -> None:
+    """Make a draft packet in DIR for each exercise of a JSON manifest. Nothing is overwritten."""
+    from auditor.packets.drafts import write_drafts
+    from auditor.packets.manifest import read_manifest
+    from auditor.reporting.text import plural
+
+    entries = read_manifest(manifest)
+    write_drafts(entries, folder)
+    emit(sys.stdout, f"Imported {plural(len(entries), 'draft')} to {folder}. Each task.toml says what is lacking.\n")
+
+
+@task.command()
+@click.argument("name", metavar="NAME_OR_DIR")
+@click.option("--count", type=click.IntRange(1, 1000), default=8, metavar="N", help="The most to propose. Default: 8.")
+@grading_python_option
+@no_sandbox_option
+def propose(name: str, count: int, python: str | None, sandbox: bool) -> int:
+    """Print named bugs for a packet's reference, from the catalogue, ready to add to its task.toml."""
+    from auditor.grading.prepared import prepare
+    from auditor.packets.bug_search import propose_bugs
+    from auditor.packets.load import load_packet
+    from auditor.packets.proposals import as_toml
+    from auditor.packets.shelf import find_folder
+    from auditor.reporting.text import plural
+
+    packet = load_packet(find_folder(name), unfinished=True)
+    proposals = propose_bugs(prepare(packet, python=python, sandbox=sandbox), count)
+    if not proposals:
+        emit(sys.stderr, "There is nothing to propose: no further mutant of the reference breaks a behaviour.\n")
+        return 0
+    if not emit(sys.stdout, as_toml(packet, proposals).encode()):  # TOML is UTF-8, whatever the terminal is.
+        return 3
+    emit(sys.stderr, f"Proposed {plural(len(proposals), 'bug')}. Candidates read the titles and hints: reword them.\n")
+    return 0
+
+
 @task.command()
 @click.argument("name")
 @click.option("--gradescope", "target", required=True, metavar="FILE.zip", type=Path, help="The autograder to write.")

@@ -39,24 +39,27 @@ def read_task_file(folder: Path) -> TaskFile:
         raise _unusable(folder, str(problem)) from None
 
 
-def load_packet(folder: Path) -> Packet:
-    """Raises InputError for a draft, and for a packet that is incomplete or contradicts itself."""
+def load_packet(folder: Path, *, unfinished: bool = False) -> Packet:
+    """Raises InputError for a draft, and for a packet that is incomplete or contradicts itself.
+
+    An `unfinished` packet is for its author's tools, not for grading: it may be a draft, and gets no rubric.
+    """
     folder = Path(os.path.realpath(folder))
     task = read_task_file(folder)
-    if task.lacks:
+    if task.lacks and not unfinished:
         raise InputError(
             f"The packet {task.name} is a draft. It lacks: {'; '.join(task.lacks)}.",
             f"Supply these, remove `lacks` from {TASK_FILE}, and run `audit task verify {folder}`.",
         )
     try:
-        return _assemble(folder, task)
+        return _assemble(folder, task, unfinished)
     except OSError as error:
         raise _unusable(folder, f"Cannot read {error.filename}: {error.strerror}.") from None
     except PacketProblem as problem:
         raise _unusable(folder, str(problem)) from None
 
 
-def _assemble(folder: Path, task: TaskFile) -> Packet:
+def _assemble(folder: Path, task: TaskFile, unfinished: bool) -> Packet:
     starter, own, model = (_read_tree(folder / part) for part in ("starter", "reference", "model"))
     if not model:
         raise PacketProblem("model/ holds no model test suite.")
@@ -76,7 +79,7 @@ def _assemble(folder: Path, task: TaskFile) -> Packet:
     for name, files in bug_files.items():
         for path, data in files.items():
             _parse(data, f"With bug `{name}`, {path}")
-    rubric, pass_mark = spell_out(task, behaviours)
+    rubric, pass_mark = ((), 0.0) if unfinished else spell_out(task, behaviours)
     parts = {"starter": starter, "reference": own, "model": model}
     contents = [(f"{part}/{path}", data) for part, files in parts.items() for path, data in files.items()]
     contents += [(TASK_FILE, (folder / TASK_FILE).read_bytes()), (BRIEF_FILE, brief), (CHECKS_FILE, checks)]
