@@ -117,11 +117,12 @@ def judge_all(
     candidates: Sequence[Candidate],
     observer: Observer,
     cache: ProjectCache | None = None,
+    step_floor: int | None = None,
 ) -> Judge:
     """Gives each candidate's mutant its status."""
     observer.stage("Testing the mutants")
     reach_map = ReachMap(bench.project, baseline)
-    judge = Judge(bench, baseline, reach_map, memory=cache.verdicts(baseline, reach_map) if cache else None)
+    judge = Judge(bench, baseline, reach_map, step_floor, memory=cache.verdicts(baseline, reach_map) if cache else None)
     done = itertools.count(1)
 
     def judge_one(lane: Lane, candidate: Candidate) -> None:

@@ -27,6 +27,9 @@ if TYPE_CHECKING:
 
 HARMLESS = "breaks no behaviour of the task"
 
+# Lower than in an audit, since endless loops are common in small solutions. Any doubt goes to the candidate.
+_STEP_FLOOR = 1_000_000
+
 
 def plant_own(project: Project, *, changed_from: Files | None = None) -> Planting:
     """With `changed_from`, only on lines that those files do not have."""
@@ -67,7 +70,8 @@ def judge_own(bench: Bench, baseline: Baseline, candidates: Sequence[Candidate],
             candidate.mutant.status, candidate.mutant.reason = "ignored", HARMLESS
     if bench.project.mentions(b"random"):
         baseline = _SteadyBaseline(**{field.name: getattr(baseline, field.name) for field in fields(baseline)})
-    return judge_all(bench, baseline, [each for each in candidates if each.mutant.breaks != []], observer)
+    harmful = [each for each in candidates if each.mutant.breaks != []]
+    return judge_all(bench, baseline, harmful, observer, step_floor=_STEP_FLOOR)
 
 
 @functools.cache
