@@ -5,6 +5,7 @@ COMMANDS = {
     "mutate": ("auditor.cli.mutate", "Plant bugs in a project, and score whether its tests notice."),
     "check": ("auditor.cli.check", "Check whether a green test suite proves anything, without planting bugs."),
     "grade": ("auditor.cli.grade", "Grade a submission against a task's rubric."),
+    "batch": ("auditor.cli.batch", "Grade a whole class or hiring round in one command."),
     "task": ("auditor.cli.task", "List, hand out, make and verify task packets."),
     "show": ("auditor.cli.show", "Show one mutant of the last audit in full."),
     "report": ("auditor.cli.report", "Render a stored result again, merge shards, or compare two results."),

@@ -40,7 +40,7 @@ def unpack(archive: Path, target: Path, limits: Limits = _USUAL_LIMITS) -> None:
     if any(target.iterdir()):
         raise ValueError(f"{target} is not empty")
     try:
-        with _explained(archive), _open(archive, limits) as listed:
+        with explained(archive), open_archive(archive, limits) as listed:
             members = {member.parts: member for member in without_litter(listed)}  # A later copy replaces an earlier.
             _write(list(members.values()), target, limits, archive.stat().st_size)
     except BaseException:
@@ -48,7 +48,7 @@ def unpack(archive: Path, target: Path, limits: Limits = _USUAL_LIMITS) -> None:
         raise
 
 
-def _open(archive: Path, limits: Limits) -> AbstractContextManager[list[Member]]:
+def open_archive(archive: Path, limits: Limits) -> AbstractContextManager[list[Member]]:
     with archive.open("rb") as file:
         start = file.read(tarfile.BLOCKSIZE)
     if is_tarball(start):  # First, since a plain tarball that ends in a zip passes for one.
@@ -59,7 +59,7 @@ def _open(archive: Path, limits: Limits) -> AbstractContextManager[list[Member]]
 
 
 @contextlib.contextmanager
-def _explained(archive: Path) -> Iterator[None]:
+def explained(archive: Path) -> Iterator[None]:
     try:
         yield
     except Refusal as refusal:

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import base64
+import functools
 import hashlib
 import json
 from collections.abc import Sequence
 from pathlib import PureWindowsPath
 
+from jinja2 import Environment
 from markupsafe import Markup
 
 from auditor.reporting.gaps import gaps_of, shows_places
@@ -25,9 +27,8 @@ SCRIPTS = ("dom.js", "mutant.js", "list.js", "source.js", "page.js")
 
 def render(result: Result) -> bytes:
     gaps = gaps_of(result)
-    jinja = environment("html", finalize=_visible, autoescape=True)
-    jinja.filters["prose"] = _prose
-    script = f'"use strict";\n{_assets(SCRIPTS)}'
+    jinja = html_environment()
+    script = f'"use strict";\n{assets(SCRIPTS)}'
     page = jinja.get_template("page.html.jinja").render(
         overview(result, gaps),
         # A Windows path object splits at either kind of slash, and the result may come from any system.
@@ -36,7 +37,7 @@ def render(result: Result) -> bytes:
         lists_mutants=shows_places(result) and bool(result.mutants),
         labels=STATUS_LABELS,
         graph=draw_graph(result.import_graph),
-        styles=Markup(_assets(STYLES)),
+        styles=Markup(assets(STYLES)),
         script=Markup(script),
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
         data=_embedded(page_data(result, gaps)),
@@ -44,7 +45,15 @@ def render(result: Result) -> bytes:
     return page.encode()
 
 
-def _assets(names: Sequence[str]) -> str:
+@functools.cache
+def html_environment() -> Environment:
+    """Shared, since compiling the templates costs many times more than filling them in."""
+    jinja = environment("html", finalize=_visible, autoescape=True)
+    jinja.filters["prose"] = _prose
+    return jinja
+
+
+def assets(names: Sequence[str]) -> str:
     return "\n".join((data_folder("reports") / "html" / name).read_text(encoding="utf-8") for name in names)
 
 
