@@ -1,0 +1,3 @@
+from .public import merge, subtract
+
+__all__ = ["merge", "subtract"]
