@@ -58,6 +58,11 @@ def _add(subject: Subject, outlines: Outlines, path: str, name: str, within: lis
             subject.assignments.append((path, statement, name))
             if isinstance(statement.value, ast.Name):
                 _add(subject, outlines, path, statement.value.id, within, depth + 1)
+            elif isinstance(statement.value, ast.Call) and isinstance(statement.value.func, ast.Name):
+                # An instance of a class of the sources is called through that class's `__call__`.
+                made = Subject()
+                _add(made, outlines, path, statement.value.func.id, ["__call__"], depth + 1)
+                subject.functions.update(function for function in made.functions if function.name == "__call__")
     bindings: list[Binding] = [*outline.bindings.get(name, ()), *outline.bindings.get("*", ())]
     for target, inner in filter(None, (outlines.resolve(binding, path) for binding in bindings)):
         if inner:
