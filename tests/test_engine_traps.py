@@ -1,5 +1,6 @@
 """Each way in which a shortcut could give a wrong verdict, with the one mutant that shows it."""
 
+import os
 import sys
 from textwrap import dedent
 
@@ -15,6 +16,8 @@ from auditor.engine.vetting import vet
 from auditor.project.discover import discover
 from auditor.project.model import Options
 from auditor.result import Mutant
+
+PYTHON = os.environ.get("AUDIT_TEST_PYTHON")  # another interpreter, which needs only pytest
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="without fork there is only the plain engine")
 
@@ -34,7 +37,7 @@ def judge(tmp_path, monkeypatch):
     def judge(source, tests, old, new, more=None, every_killer=False):
         source = dedent(source)
         files = {"lib.py": source, "test_lib.py": "import pytest\nimport lib\n" + dedent(tests), **(more or {})}
-        project = discover(write_tree(tmp_path, files), Options(source=("lib.py",), jobs=1))
+        project = discover(write_tree(tmp_path, files), Options(source=("lib.py",), jobs=1, python=PYTHON))
         before = source[: source.rindex(old)].split("\n")
         line, column = len(before), len(before[-1]) + 1
         place = {"line": line, "column": column, "end_line": line, "end_column": column + len(old)}

@@ -2,23 +2,19 @@
 
 from __future__ import annotations
 
-import contextlib
 import functools
-import gc
 import importlib
 import os
-import re
 import sys
 import threading
 import traceback
-import warnings
-from collections.abc import Generator, Iterator
+from collections.abc import Generator
 from pathlib import Path
 from typing import Any
 
 import pytest
 
-from . import forking, identity, internals, paths, swapping
+from . import forking, identity, internals, paths, swapping, warming
 from .calls import CallRecord
 from .describing import Describer
 from .events import Events
@@ -33,10 +29,7 @@ from .watching import StateWatch
 if not 8 <= pytest.version_tuple[0] <= 9:  # type: ignore[operator]
     raise ImportError(f"pytest {pytest.__version__} is installed")
 
-_RARELY = 200_003
 _exit = os._exit  # Held here because tests patch it.
-# Importing these does something that a person would notice.
-_NEVER_PRELOAD = {"antigravity", "this", "idlelib", "turtledemo", "test", "readline", "rlcompleter"}
 
 
 class Driver:
@@ -111,7 +104,7 @@ class Driver:
             return
         standing = self.job.copy()
         del standing["park"]
-        _preload(standing.pop("preload", {}))
+        warming.preload(standing.pop("preload", {}))
         if stage == "collected":
             self._get_ready_to_swap()
         if self._events.entered:
@@ -164,7 +157,7 @@ class Driver:
             session.config.pluginmanager.register(Narrowing(wanted))
         if self.job.get("report"):
             session.config.option.continue_on_collection_errors = True
-        with _fewer_collections():
+        with warming.fewer_collections():
             return (yield)
 
     @pytest.hookimpl(tryfirst=True)
@@ -294,28 +287,3 @@ class Driver:
                 return
             if ours in Path(file).parents:
                 self._events.leave("fault", message="".join(traceback.format_exception(error)))
-
-
-@contextlib.contextmanager
-def _fewer_collections() -> Iterator[None]:
-    """Importing and collecting make many objects and little garbage."""
-    usual = gc.get_threshold()
-    gc.set_threshold(_RARELY, *usual[1:])
-    try:
-        yield
-    finally:
-        if gc.get_threshold()[0] == _RARELY:
-            gc.set_threshold(*usual)
-
-
-def _preload(wanted: dict[str, Any]) -> None:
-    """Do once, before forking, the imports and the compiling of patterns that every run would repeat."""
-    with warnings.catch_warnings():
-        warnings.simplefilter("error")  # Whatever warns is left for the tests to meet.
-        for name in wanted.get("modules", ()):
-            if name.split(".")[0] not in _NEVER_PRELOAD and not name.endswith("__main__"):
-                with contextlib.suppress(Exception):
-                    importlib.import_module(name)
-        for pattern, flags in wanted.get("patterns", ()):
-            with contextlib.suppress(Exception):
-                re.compile(pattern, flags)

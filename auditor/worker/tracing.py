@@ -18,7 +18,8 @@ from .effects import Effects
 from .events import Events
 from .measuring import Measurement
 from .protocol import AFTER_TESTS, Setup, Stage
-from .state import SharedState, Snapshot
+from .snapshot import Snapshot
+from .state import SharedState
 
 _SESSION_HOOKS = ("pytest_runtestloop", "pytest_sessionfinish", "pytest_terminal_summary", "pytest_unconfigure")
 

@@ -1,0 +1,40 @@
+"""Making the imports and the collection, which many runs repeat, cheaper."""
+
+from __future__ import annotations
+
+import contextlib
+import gc
+import importlib
+import re
+import warnings
+from collections.abc import Iterator
+from typing import Any
+
+_RARELY = 200_003  # an odd number, so that we can tell whether the project has set its own
+# Importing these does something that a person would notice.
+_NEVER_PRELOAD = {"antigravity", "this", "idlelib", "turtledemo", "test", "readline", "rlcompleter"}
+
+
+@contextlib.contextmanager
+def fewer_collections() -> Iterator[None]:
+    """Importing and collecting make many objects and little garbage."""
+    usual = gc.get_threshold()
+    gc.set_threshold(_RARELY, *usual[1:])
+    try:
+        yield
+    finally:
+        if gc.get_threshold()[0] == _RARELY:
+            gc.set_threshold(*usual)
+
+
+def preload(wanted: dict[str, Any]) -> None:
+    """Do once, before forking, the imports and the compiling of patterns that every run would repeat."""
+    with warnings.catch_warnings():
+        warnings.simplefilter("error")  # Whatever warns is left for the tests to meet.
+        for name in wanted.get("modules", ()):
+            if name.split(".")[0] not in _NEVER_PRELOAD and not name.endswith("__main__"):
+                with contextlib.suppress(Exception):
+                    importlib.import_module(name)
+        for pattern, flags in wanted.get("patterns", ()):
+            with contextlib.suppress(Exception):
+                re.compile(pattern, flags)
