@@ -1,0 +1,3 @@
+from .public import InsufficientFunds, Ledger, LedgerError, UnknownAccount
+
+__all__ = ["InsufficientFunds", "Ledger", "LedgerError", "UnknownAccount"]
