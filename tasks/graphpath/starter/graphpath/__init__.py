@@ -1,0 +1,3 @@
+from .public import shortest
+
+__all__ = ["shortest"]
