@@ -1,0 +1,3 @@
+from .public import check_digit, is_valid
+
+__all__ = ["check_digit", "is_valid"]
