@@ -1,0 +1,3 @@
+from .public import LRUCache
+
+__all__ = ["LRUCache"]
