@@ -1,0 +1,3 @@
+from .public import Window
+
+__all__ = ["Window"]
