@@ -1,0 +1,3 @@
+from .public import maximum, mean, minimum, percentile
+
+__all__ = ["maximum", "mean", "minimum", "percentile"]
