@@ -1,0 +1,3 @@
+from .public import compare
+
+__all__ = ["compare"]
