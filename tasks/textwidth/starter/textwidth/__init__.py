@@ -1,0 +1,3 @@
+from .public import wrap
+
+__all__ = ["wrap"]
