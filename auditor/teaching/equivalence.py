@@ -160,14 +160,14 @@ _ARGUMENTS = (
 )
 
 
-def _extent(term: ast.AST | None, types: KnownTypes) -> tuple[float, float]:
+def _extent(term: ast.AST, types: KnownTypes) -> tuple[float, float]:
     """The least and the greatest value of an integer."""
-    if term is None or types.calls_builtin(term, "len"):
-        return (0 if term else -math.inf), math.inf
+    if types.calls_builtin(term, "len"):
+        return 0, math.inf
     if isinstance(term, ast.BinOp) and isinstance(term.op, ast.Mod) and (base := integer_literal(term.right) or 0) > 0:
         return 0, base - 1
     match types.only_binder(term):
-        case ast.Assign(value=value) | ast.AnnAssign(value=value) if not isinstance(value, ast.Name):
+        case ast.Assign(value=value) | ast.AnnAssign(value=value) if value and not isinstance(value, ast.Name):
             return _extent(value, types)
         case ast.For(iter=ast.Call(args=[stop])) if not isinstance(stop, ast.Starred):
             return 0, math.inf

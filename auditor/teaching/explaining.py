@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Sequence
+from itertools import zip_longest
 
 from auditor.engine.baseline import Case
 from auditor.engine.reach import Tests, tests_of
@@ -26,14 +27,16 @@ def explain_difference(difference: Difference, cases: Sequence[Case]) -> Lead:
     test, call, facet = cases[difference["test"]].id, quoted(difference["call"]), difference["facet"]
     original, mutant = difference["original"], difference["mutant"]
     if facet == ENDING:
-        (verb, _, original), (other_verb, _, mutant) = original.partition(" "), mutant.partition(" ")
-        original, mutant = _contrasted(original, mutant)
-        today, with_bug, what = f"{verb} {original}", f"{other_verb} {mutant}", f"exactly what {call} {_VERBS[verb]}"
-    elif facet in (PRINTED, TOLD):
-        original, mutant = _contrasted(original, mutant)
-        verb = "printed " * (facet == PRINTED)
-        today, with_bug = (verb + (text or "did not warn, log or call back") for text in (original, mutant))
-        what = f"what {call} {'prints' if verb else 'warns of, logs or calls'}"
+        today, with_bug = _contrasted_deeds(original, mutant)
+        what = f"exactly what {call} {_VERBS[original.partition(' ')[0]]}"
+    elif facet == PRINTED:
+        today, with_bug = (f"printed {text}" for text in _contrasted(original, mutant))
+        what = f"what {call} prints"
+    elif facet == TOLD:
+        deeds = zip_longest(*(filter(None, text.split("\n")) for text in (original, mutant)), fillvalue="")
+        today, with_bug = _contrasted_deeds(*next(pair for pair in deeds if pair[0] != pair[1]))
+        today, with_bug = today or "did nothing more", with_bug or "did not"
+        what = f"what {call} warns of, logs or calls"
     else:
         name = facet.partition(":")[2]
         texts = _contrasted(original, mutant)
@@ -101,6 +104,13 @@ def _needed_input(change: Change) -> str | None:
             if {type(one), type(other)} in ({ast.Lt, ast.LtE}, {ast.Gt, ast.GtE}):
                 return f"{quoted(compare.left)} equal to {quoted(right)}"
     return None
+
+
+def _contrasted_deeds(one: str, other: str) -> tuple[str, str]:
+    """Each is a verb and a value."""
+    (verb, _, value), (other_verb, _, other_value) = one.partition(" "), other.partition(" ")
+    value, other_value = _contrasted(value, other_value)
+    return f"{verb} {value}".strip(), f"{other_verb} {other_value}".strip()
 
 
 def _contrasted(one: str, other: str) -> tuple[str, str]:

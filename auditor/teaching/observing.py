@@ -32,8 +32,8 @@ class Effort:
     imports: int  # how many mutants may get a fresh import of their own
 
 
-USUAL = Effort({"evaluations": 1000, "tests": 6, "work": 3000}, slowest_test=0.25, imports=0)
-THOROUGH = Effort({"evaluations": 20_000, "tests": 60, "work": 60_000}, slowest_test=5.0, imports=8)
+USUAL = Effort({"evaluations": 2000, "tests": 20, "work": 3000}, slowest_test=0.25, imports=0)
+THOROUGH = Effort({"evaluations": 20_000, "tests": 200, "work": 60_000}, slowest_test=5.0, imports=8)
 
 
 class Observatory:

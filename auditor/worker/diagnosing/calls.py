@@ -11,7 +11,7 @@ import inspect
 import os
 import sys
 from collections.abc import Collection, Mapping
-from types import FrameType
+from types import FrameType, FunctionType
 from typing import Any, Literal
 
 from ..paths import absolute
@@ -118,11 +118,14 @@ class Recorder:
         state = _parts(self._arguments) if has_state else {}
         if code.co_flags & _SUSPENDABLE and instruction in _YIELDS and (value is not None or self._raised is None):
             ending = "yielded " + (snapshots.text(value) if code.co_flags & inspect.CO_GENERATOR else "control")
+        elif code.co_name == "__hash__" and type(value) is int:
+            ending = "returned a hash"  # Its value is another in every process, so no test should assert it.
+            snapshots.is_whole &= not has_state
         elif instruction in _RETURNS or self._raised is None:
             ending = f"returned {snapshots.text(value)}"
         else:
             ending = f"raised {snapshots.text(self._raised)}"
-        facets = {ENDING: ending, PRINTED: snapshots.text("".join(self._printed)), TOLD: "; ".join(self._told)}
+        facets = {ENDING: ending, PRINTED: snapshots.text("".join(self._printed)), TOLD: "\n".join(self._told)}
         shared = {id(value): "the result"} if is_mutable(value) else {}
         for name, part in state.items():
             facets[STATE + name] = snapshots.text(part)
@@ -135,7 +138,9 @@ class Recorder:
 
     def _spell_call(self, frame: FrameType) -> str:
         code, snapshots = frame.f_code, Snapshots(self._folders)
-        name = code.co_qualname.rpartition("<locals>.")[2].removesuffix(".__init__")
+        # A decorator's wrapper goes by the name of the one function that it holds.
+        held = [value for value in map(frame.f_locals.get, code.co_freevars) if type(value) is FunctionType]
+        name = (held[0].__qualname__ if len(held) == 1 else code.co_qualname).rpartition("<locals>.")[2].removesuffix(".__init__")
         by_keyword = code.co_varnames[code.co_argcount :]
         try:
             texts = [

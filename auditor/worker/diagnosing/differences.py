@@ -34,9 +34,11 @@ class Difference(TypedDict):
 
 
 def look_alike(reference: Trace, mutant: Trace) -> bool:
-    if [call["function"] for call in reference["calls"]] != [call["function"] for call in mutant["calls"]]:
+    """As far as both records go."""
+    if reference["is_whole"] and mutant["is_whole"] and len(reference["calls"]) != len(mutant["calls"]):
         return False
-    return not any(any(_differing(*calls)) for calls in zip(reference["calls"], mutant["calls"], strict=True))
+    pairs = zip(reference["calls"], mutant["calls"], strict=False)
+    return not any(one["function"] != other["function"] or any(_differing(one, other)) for one, other in pairs)
 
 
 def steady_difference(test: int, reference: Trace, mutant: Trace, control: Trace) -> Difference | None:
