@@ -1,11 +1,11 @@
-"""Submissions with a known verdict. AUDIT_ALL_SAMPLES=N grades every one of them, N times."""
+"""Submissions with a known verdict. AUDIT_TEST_ALL=N grades every one of them, N times."""
 
 import os
 
 import pytest
 from sample_submissions import EXPECTED, codes, grade, sample
 
-ROUNDS = int(os.environ.get("AUDIT_ALL_SAMPLES") or 0)
+ROUNDS = int(os.environ.get("AUDIT_TEST_ALL") or 0)
 REPRESENTATIVE = [
     "honest_sweep_classes_idempotence",
     "generator_in_another_module",

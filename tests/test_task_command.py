@@ -1,4 +1,4 @@
-"""`audit task`. AUDIT_ALL_SAMPLES=1 verifies a packet of every kind."""
+"""`audit task`. AUDIT_TEST_ALL=1 verifies a packet of every kind."""
 
 import os
 import shutil
@@ -68,7 +68,7 @@ def test_verify_names_each_thing_that_is_untrue(tmp_path, capsys):
     assert "survives: clamp.py:2, `low > high` to `low >= high`" in said
 
 
-@pytest.mark.skipif(not os.environ.get("AUDIT_ALL_SAMPLES"), reason="slow: set AUDIT_ALL_SAMPLES=1")
+@pytest.mark.skipif(not os.environ.get("AUDIT_TEST_ALL"), reason="slow: set AUDIT_ALL_SAMPLES=1")
 @pytest.mark.parametrize("packet", ["slotmerge", *sorted(PACKETS.iterdir())], ids=os.path.basename)
 def test_a_packet_of_each_kind_verifies(packet, capsys):
     assert verify(packet) == 0, capsys.readouterr().out

@@ -58,11 +58,6 @@ def _add(subject: Subject, outlines: Outlines, path: str, name: str, within: lis
             subject.assignments.append((path, statement, name))
             if isinstance(statement.value, ast.Name):
                 _add(subject, outlines, path, statement.value.id, within, depth + 1)
-            elif isinstance(statement.value, ast.Call) and isinstance(statement.value.func, ast.Name):
-                # An instance of a class of the sources is called through that class's `__call__`.
-                made = Subject()
-                _add(made, outlines, path, statement.value.func.id, ["__call__"], depth + 1)
-                subject.functions.update(function for function in made.functions if function.name == "__call__")
     bindings: list[Binding] = [*outline.bindings.get(name, ()), *outline.bindings.get("*", ())]
     for target, inner in filter(None, (outlines.resolve(binding, path) for binding in bindings)):
         if inner:
@@ -85,7 +80,7 @@ def tapped_files(outlines: Outlines, subject: Subject) -> dict[str, bytes]:
             start, end = starts[statement.lineno - 1], starts[statement.end_lineno or 0]
             indent = source.text[start : start + statement.col_offset]
             if not indent.strip():
-                insertions[end].insert(0, f"\n{indent}{name} = {_WRAP}({name})\n")
+                insertions[end].insert(0, f"\n{indent}{name} = {_WRAP}_value({name})\n")
         if insertions:
             files[path] = _inserted(source.text, insertions.items()).encode(source.encoding)
     return files

@@ -1,7 +1,7 @@
 """Noticing when anything changes among the objects that can be reached from some others.
 
-A snapshot lists every mutable object that it can reach, with what each one refers
-to. It never runs the project's code.
+A snapshot lists every mutable object that it can reach, with what each one refers to. It never runs the project's
+code.
 """
 
 from __future__ import annotations

@@ -45,7 +45,16 @@ class Tap:
         """Leaves alone what a function could not stand in for, such as a property or a command object."""
         if not isinstance(function, FunctionType | functools.partial) and not hasattr(function, "cache_clear"):
             return function
+        return self._tapped(function)
 
+    def wrap_value(self, value: Any) -> Any:
+        """What a public name is bound to. Any callable will do as the subject, however it was made."""
+        wrapped = self.wrap(value)
+        if wrapped is value and callable(value) and not isinstance(value, type):
+            return _CallableObject(value, self._tapped(functools.partial(value)))
+        return wrapped
+
+    def _tapped(self, function: Any) -> Callable[..., Any]:
         def tapped(*args: Any, **keywords: Any) -> Any:
             if self._is_passive():
                 return function(*args, **keywords)
@@ -116,6 +125,17 @@ class Tap:
         if os.getpid() != self.worker and self.calls_file:
             with contextlib.suppress(OSError):
                 os.close(os.open(self.calls_file, os.O_CREAT | os.O_WRONLY))
+
+
+class _CallableObject:
+    def __init__(self, real: object, call: Callable[..., Any]) -> None:
+        self._real, self._call = real, call
+
+    def __call__(self, *args: Any, **keywords: Any) -> Any:
+        return self._call(*args, **keywords)
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._real, name)
 
 
 class _Call:
