@@ -1,0 +1,3 @@
+from .public import TokenBucket
+
+__all__ = ["TokenBucket"]
