@@ -1,0 +1,3 @@
+from .public import Cache
+
+__all__ = ["Cache"]
