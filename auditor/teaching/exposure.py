@@ -48,7 +48,8 @@ class Exposures:
             is_complete = is_traced and is_plain and not body.at_import and not body.after_tests
             return Exposure(candidate, "default", body.tests, unseen, is_complete)
         if candidate.needs_import or not reach.tests | unseen or (change and not change.is_in_a_body):
-            users = reach.tests or known.of(path, (1, len(candidate.source.line_starts))).tests
+            in_file = known.of(path, (1, len(candidate.source.line_starts))).tests
+            users = in_file if reach.at_import else reach.tests
             return Exposure(candidate, "import", users or known.everything, 0, is_complete=False)
         return Exposure(candidate, "body", reach.tests, unseen, is_traced and not reach.at_import)
 

@@ -26,8 +26,10 @@ _SUSPENDABLE = inspect.CO_GENERATOR | inspect.CO_COROUTINE | inspect.CO_ASYNC_GE
 _YIELDS = {code for name, code in dis.opmap.items() if "YIELD_VALUE" in name or name == "RESUME"}
 _RETURNS = {code for name, code in dis.opmap.items() if "RETURN_" in name}
 _LIBRARY_ROLES: dict[str, _Role] = {
-    os.path.join("unittest", "mock.py"): "test", os.path.join("logging", "__init__.py"): "logging",
-    "warnings.py": "warnings", f"{os.sep}random.py": "random",
+    os.path.join("unittest", "mock.py"): "test",
+    os.path.join("logging", "__init__.py"): "logging",
+    "warnings.py": "warnings",
+    f"{os.sep}random.py": "random",
 }
 _settrace = sys.settrace
 
@@ -140,13 +142,17 @@ class Recorder:
         code, snapshots = frame.f_code, Snapshots(self._folders)
         # A decorator's wrapper goes by the name of the one function that it holds.
         held = [value for value in map(frame.f_locals.get, code.co_freevars) if type(value) is FunctionType]
-        name = (held[0].__qualname__ if len(held) == 1 else code.co_qualname).rpartition("<locals>.")[2].removesuffix(".__init__")
-        by_keyword = code.co_varnames[code.co_argcount :]
+        name = (
+            (held[0].__qualname__ if len(held) == 1 else code.co_qualname)
+            .rpartition("<locals>.")[2]
+            .removesuffix(".__init__")
+        )
+        defaults = _defaults(frame)
         try:
             texts = [
-                f"{key}=" * (key in by_keyword or type(value) is bool) + snapshots.text(value)
+                f"{key}=" * (key in defaults or key not in code.co_varnames[: code.co_argcount]) + snapshots.text(value)
                 for key, value in self._arguments.items()
-                if key not in ("self", "cls")
+                if key not in ("self", "cls") and not (key in defaults and value is defaults[key])
             ]
         except Exception:
             texts = ["..."]
@@ -194,6 +200,20 @@ def _arguments(frame: FrameType) -> dict[str, Any]:
     count = code.co_argcount + code.co_kwonlyargcount
     count += (code.co_flags & (inspect.CO_VARARGS | inspect.CO_VARKEYWORDS)).bit_count()
     return {name: values[name] for name in code.co_varnames[:count] if name in values and name.isidentifier()}
+
+
+def _defaults(frame: FrameType) -> dict[str, Any]:
+    """Empty where the frame's function cannot be found by its name."""
+    code = frame.f_code
+    first, *rest = code.co_qualname.split(".")
+    found = frame.f_globals.get(first)
+    for name in rest:
+        found = vars(found).get(name) if issubclass(type(found), type) else None
+    function = found.__func__ if type(found) in (staticmethod, classmethod) else found  # type: ignore[union-attr]
+    if type(function) is not FunctionType or function.__code__ is not code:
+        return {}
+    last_first = zip(code.co_varnames[: code.co_argcount][::-1], (function.__defaults__ or ())[::-1], strict=False)
+    return dict(last_first) | (function.__kwdefaults__ or {})
 
 
 def _parts(variables: Mapping[str, Any]) -> dict[str, Any]:
