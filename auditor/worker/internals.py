@@ -12,12 +12,17 @@ from typing import Any
 
 import pytest
 from _pytest.assertion.rewrite import AssertionRewritingHook
+from _pytest.config import default_plugins
 from _pytest.logging import catching_logs
 from _pytest.warnings import catch_warnings_for_item
 
 # pytest's own fixtures that work without its run hooks.
 _HOOKLESS_FIXTURES = ("monkeypatch", "doctest_namespace", "pytestconfig", "recwarn", "_unittest_", "_xunit_")
 _UNSHARED_FIXTURES = ("tmp_path_factory", "tmpdir_factory", "pytestconfig", "doctest_namespace")
+
+
+def builtin_plugins() -> list[str]:
+    return [f"_pytest.{name}" for name in default_plugins]
 
 
 def _fixture_definitions(item: Any) -> dict[str, Any]:

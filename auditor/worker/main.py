@@ -18,7 +18,7 @@ def main(mode: str, setup_file: str = "", argument: str = "") -> None:
         sys.stdout.write(json.dumps(vet_all(**json.load(sys.stdin.buffer))))
         return
 
-    from . import forking, paths
+    from . import forking, paths, warming
 
     setup: Setup = _read(setup_file)
     events = Events(setup["events"])
@@ -27,8 +27,12 @@ def main(mode: str, setup_file: str = "", argument: str = "") -> None:
         forking.continue_under_guard()
         events.claim()
     try:
-        with paths.own_imports(setup):
+        with paths.own_imports(setup), warming.fewer_collections():
+            from . import head_start
             from .session import Driver
+
+            if mode == "serve":
+                head_start.take()
     except ImportError as error:
         events.leave("no-pytest", message=str(error))
     paths.prefer_the_copy(setup)

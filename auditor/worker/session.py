@@ -14,7 +14,7 @@ from typing import Any
 
 import pytest
 
-from . import forking, identity, internals, paths, swapping, warming
+from . import forking, head_start, identity, internals, paths, swapping, warming
 from .calls import CallRecord
 from .describing import Describer
 from .events import Events
@@ -145,6 +145,7 @@ class Driver:
 
     def pytest_load_initial_conftests(self, early_config: pytest.Config) -> None:
         self._config = early_config
+        head_start.give_back()
         if self.job.get("park") == "collected":
             self._files_of_pytest = forking.files_open_to_read()
         self.reach("conftest")
