@@ -24,7 +24,7 @@ _UNOPENED = (".rar", ".7z")
 def assemble(entry: Entry, packet: Packet, target: Path) -> list[str]:
     """Makes the folder `target`, and returns notes on what was moved. Raises InputError where that takes a guess."""
     if entry.fault:
-        raise InputError(entry.fault, "Get a new copy of it.")
+        raise InputError(entry.fault, "Put a folder with the right files in its place, and run the batch again.")
     with tempfile.TemporaryDirectory(dir=target.parent) as work:
         assembly = _Assembly(packet, target, Path(work))
         try:

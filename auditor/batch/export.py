@@ -53,7 +53,10 @@ def _sort_out(folder: Path, packages: Collection[str], ours: Collection[Path]) -
     entries = gradescope.read(taken := gradescope.items_among(items))
     entries += moodle.read(from_moodle := [path for path in items if moodle.is_item(path)])
     items = sorted(set(items).difference(taken, from_moodle))
-    entries += canvas.read(from_canvas := canvas.items_among(items))
+    from_canvas = canvas.items_among(items)
+    if len(from_canvas) < sum(not _is_no_submission(path) for path in set(items).difference(from_canvas)):
+        from_canvas = []  # A few names that happen to fit, among others that do not.
+    entries += canvas.read(from_canvas)
     items = sorted(set(items).difference(from_canvas))
     others = [path.name for path in items if _is_no_submission(path)]
     plain = [path for path in items if path.name not in others]

@@ -36,6 +36,7 @@ class GraderProcess:
         """None where the process ended instead."""
         requests, replies = self._process.stdin, self._process.stdout
         assert requests and replies
+        self.is_overdue = False
         alarm = threading.Timer(self._terms.seconds, self._give_up)
         alarm.daemon = True
         alarm.start()
@@ -48,6 +49,7 @@ class GraderProcess:
             return None
         finally:
             alarm.cancel()
+            alarm.join()  # One that has just gone off must not be blamed on the next submission.
         return reply if reply.endswith(b"\n") else None
 
     def close(self) -> None:

@@ -39,7 +39,7 @@ def local_graders(terms: Terms, jobs: int, scratch: Path, private: Sequence[Path
 
 
 def check_machine(terms: Terms, private: Sequence[Path] = ()) -> str:
-    """Raises for what would fail every submission alike, or show them `private`. Returns the interpreter's print."""
+    """The interpreter's fingerprint. Raises for what would stop every grade, or let submissions read `private`."""
     python = prepare(terms.packet, python=terms.python, sandbox=terms.sandbox).python
     if terms.sandbox:
         Sandbox(python)

@@ -20,6 +20,7 @@ from auditor.batch.output import Output
 from auditor.batch.rows import Row, outcome_of
 from auditor.cli.failures import as_audit_error
 from auditor.engine.copy import remove
+from auditor.errors import AuditError
 from auditor.packets.model import digest_of
 from auditor.result import Failure, Result
 
@@ -92,8 +93,14 @@ class Marking:
             output.write_reports(named.folder, shown)
         elif published_as != name or not output.has_reports(named.folder):
             records.save(record, job.fingerprint, result)
-            output.write_reports(named.folder, shown)
-            records.save(record, job.fingerprint, result, name)
+            try:
+                output.write_reports(named.folder, shown)
+            except (OSError, AuditError):  # The disk is at fault, and would be for the others too.
+                raise
+            except Exception as error:
+                notes.append(f"Its reports are incomplete: {as_audit_error(error).cause}")
+            else:
+                records.save(record, job.fingerprint, result, name)
         source, people = ("", ()) if self._anonymous else (named.entry.source, named.entry.people)
         return Row(
             named.label, named.alias, named.folder, source, people, named.entry.is_late, tuple(notes), outcome_of(shown)

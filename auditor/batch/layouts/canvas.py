@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import filecmp
 import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -9,6 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from auditor.batch.entry import Entry, Person, Upload
+from auditor.packets.model import is_test_path
 
 _NUMBERS = re.compile(r"(?=_(\d+)_(\d+)_(.+))", re.DOTALL)
 _ANONYMOUS = re.compile(r"((?:LATE_)?anon)_([A-Za-z0-9]+)_(\d+)_(.+)", re.DOTALL)
@@ -50,11 +52,15 @@ def read(items: Sequence[Path]) -> list[Entry]:
 
 def _entry(name: str, user: str, files: list[tuple[_Reading, Path]]) -> Entry:
     latest: dict[str, tuple[_Reading, Path]] = {}
-    notes = []
+    notes, fault = [], ""
     for reading, path in sorted(files, key=lambda file: int(file[0].attachment)):
         original = _RESUBMITTED.sub("", reading.file)
         if original in latest:
-            notes.append(f"The later upload {reading.file} replaces {latest[original][0].file}.")
+            earlier, earlier_path = latest[original]
+            if _may_be_two_files(original, earlier.file) and not _is_same(earlier_path, path):
+                fault = f"{earlier.file} and {reading.file} may be two files, or two versions of one."
+            else:
+                notes.append(f"The later upload {reading.file} replaces {earlier.file}.")
         latest[original] = reading, path
     return Entry(
         source=f"{name}_{user}",
@@ -63,7 +69,20 @@ def _entry(name: str, user: str, files: list[tuple[_Reading, Path]]) -> Entry:
         is_late=any(reading.is_late for reading, _ in files),
         is_from_platform=True,
         notes=tuple(notes),
+        fault=fault,
     )
+
+
+def _may_be_two_files(original: str, earlier: str) -> bool:
+    """A project can have several files of such a name, and people number their test files themselves."""
+    return original in ("__init__.py", "conftest.py") or (is_test_path(original) and earlier != original)
+
+
+def _is_same(one: Path, other: Path) -> bool:
+    try:
+        return filecmp.cmp(one, other, shallow=False)
+    except OSError:
+        return False
 
 
 def _best_readings(files: Sequence[Path]) -> dict[Path, _Reading]:

@@ -42,6 +42,7 @@ def _people(metadata: Path) -> dict[str, tuple[Person, ...]]:
     remedy = "Export the submissions again, or remove that file to grade them without names."
     try:
         text = _DOCUMENT_MARK.sub("", metadata.read_text(encoding="utf-8-sig", errors="replace"))
+        text = yaml.reader.Reader.NON_PRINTABLE.sub("", text)  # It quotes whatever an autograder printed.
         # The base loader builds only text, lists and tables, so an id such as 0123 stays as it is written.
         records = yaml.load(text, Loader=getattr(yaml, "CBaseLoader", yaml.BaseLoader))
     except (OSError, yaml.YAMLError, RecursionError) as error:
