@@ -94,7 +94,7 @@ submission_12:
   :submitters:
   - :name: Student C
     :sid:
-  :output: \x1b[31m
+  :output: "\x1b[31m"
 ...
 submission_13:
   :submitters:
