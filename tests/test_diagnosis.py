@@ -87,12 +87,18 @@ class Box:
         return self.depth
 
 
+async def ticks(x):
+    yield -x
+
+
 def deep(x):
     return -x
 """
 SUITE = """\
 import subprocess
 import sys
+
+import pytest
 
 import shop
 
@@ -153,6 +159,11 @@ def test_box():
     assert shop.Box().volume()
 
 
+def test_ticks():
+    with pytest.raises(StopIteration):
+        shop.ticks(2).asend(None).send(None)
+
+
 def test_deep():
     assert shop.deep(0) == 0
     subprocess.run([sys.executable, "-S", "-c", "import shop; shop.deep(7)"], check=True)
@@ -189,6 +200,7 @@ def test_every_situation_gets_its_diagnosis(tmp_path):
         ("greet", "empty-body"): ("missing-assertion", "`greet('Ada')` printed 'Ada\\n'; with the bug it printed ''"),
         ("Box.put", "empty-body"): ("missing-assertion", "test_shop.py::test_box, `Box.put('pen')` left `self."),
         ("parse", "drop-sign"): ("not-reached", "`text is None` on line 49 is never true"),
+        ("ticks", "drop-sign"): ("missing-assertion", "yielded -2; with the bug it yielded 2"),
         ("unused", "drop-sign"): ("not-reached", "No test calls `unused`"),
         # The clock, addresses and random bytes differ in every run.
         ("stamp", "drop-clamp"): ("unknown", ""),

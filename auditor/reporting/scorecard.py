@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from auditor.reporting.terminal.findings import write_findings
+from auditor.reporting.terminal.next_tests import write_next_tests
 from auditor.reporting.terminal.page import Page, Span
 from auditor.reporting.terminal.survivors import write_survivors
 from auditor.reporting.text import percent, plural
@@ -13,6 +14,7 @@ _INDENT = " " * 7
 
 def write_scorecard(page: Page, result: Result, grade: Grade) -> None:
     write_findings(page, result.findings)
+    write_next_tests(page, result)
     write_survivors(page, result)
     _write_behaviours(page, grade)
     _write_bugs(page, grade)

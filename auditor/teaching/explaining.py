@@ -88,8 +88,12 @@ def _same_value(count: int, sameness: Sameness) -> str:
         fact = f"{opening}, {'never' if count == 1 else 'none'} with the two sides equal"
     else:
         fact = f"{opening}, and {quoted(sameness['new'])} gives the same every time"
-    seen = [f"`{name}` was only ever {' or '.join(values)}" for name, values in sameness["values"].items()]
+    seen = [f"`{name}` was only ever {_one_of(values)}" for name, values in sameness["values"].items()]
     return f"{fact}{': ' * bool(seen)}{'; '.join(seen[:2])}."
+
+
+def _one_of(values: list[str]) -> str:
+    return " or ".join(filter(None, (", ".join(values[:-1]), values[-1])))
 
 
 def _needed_input(change: Change) -> str | None:

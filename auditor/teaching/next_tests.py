@@ -10,6 +10,7 @@ from auditor.result import UNDETECTED, Mutant, NextTest, OperatorNote
 from auditor.teaching.leads import Lead, subject_of
 
 MOST_NEXT_TESTS = 3
+_LONGEST_CALL = 60
 
 
 def choose_next_tests(
@@ -32,7 +33,7 @@ def choose_next_tests(
     for group in groups[:MOST_NEXT_TESTS]:
         first = _leader(group)
         note = operators.get(first.operator)
-        title = f"Test {subject_of(first)} with `{first.witness.call}`" if first.witness else task(first)
+        title = _witness_title(first, first.witness.call) if first.witness else task(first)
         ids = [first.id, *(mutant.id for mutant in group if mutant is not first)]
         test = first.witness.test if first.witness else None
         lesson = note.lesson if note else ""
@@ -49,6 +50,10 @@ def plain_title(mutant: Mutant) -> str:
         "missing-assertion": f"Assert more of what {subject} does",
     }
     return titles.get(mutant.diagnosis or "", f"Test line {mutant.line} of {subject} more closely")
+
+
+def _witness_title(mutant: Mutant, call: str) -> str:
+    return f"Add a test of {f'`{call}`' if len(call) <= _LONGEST_CALL else subject_of(mutant)}"
 
 
 def _leader(group: list[Mutant]) -> Mutant:

@@ -23,7 +23,6 @@ def render_summary(result: Result, screen: Screen, *, complete: bool = False, sh
     page = Page(screen, complete=complete or show is None)
     if result.grade:
         write_comparison(page, result)
-        write_next_tests(page, result)
         write_scorecard(page, result, result.grade)
         return page.text()
     write_findings(page, result.findings)

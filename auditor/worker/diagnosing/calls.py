@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import dis
 import functools
+import gc
 import inspect
 import os
 import sys
@@ -31,6 +32,7 @@ _LIBRARY_ROLES: dict[str, _Role] = {
     "warnings.py": "warnings",
     f"{os.sep}random.py": "random",
 }
+_AWAITED = "yielded control"  # which no caller sees, unless something was said on the way
 _settrace = sys.settrace
 
 
@@ -107,7 +109,9 @@ class Recorder:
             self._raised = argument[1]
         elif frame is self._outermost and event == "return":
             try:
-                self._calls.append(self._finish(frame, argument))
+                call = self._finish(frame, argument)
+                if call["facets"][ENDING] != _AWAITED or self._printed or self._told:
+                    self._calls.append(call)
             except Exception:  # A value that cannot be described must not fail the test.
                 _settrace(None)
             self._leave()
@@ -119,7 +123,10 @@ class Recorder:
         has_state = self._all_state or bool(self._touched)
         state = _parts(self._arguments) if has_state else {}
         if code.co_flags & _SUSPENDABLE and instruction in _YIELDS and (value is not None or self._raised is None):
-            ending = "yielded " + (snapshots.text(value) if code.co_flags & inspect.CO_GENERATOR else "control")
+            if type(value).__name__ == "async_generator_wrapped_value":
+                ending = f"yielded {snapshots.text(gc.get_referents(value)[0])}"
+            else:
+                ending = f"yielded {snapshots.text(value)}" if code.co_flags & inspect.CO_GENERATOR else _AWAITED
         elif code.co_name == "__hash__" and type(value) is int:
             ending = "returned a hash"  # Its value is another in every process, so no test should assert it.
             snapshots.is_whole &= not has_state
