@@ -1,4 +1,4 @@
-"""`audit batch` on two cores, against a plain `pytest -q` of each submission: python benchmarks/batch.py [SIZE]...
+"""`audit batch` on two cores, against a plain `pytest -q` of each submission: python -m benchmarks.batch [SIZE]...
 
 Every submission is different and passes, so none is spared any work. Exits with 1 where the largest batch is above the
 limit, or where time for each submission or memory grows with the size.
@@ -17,7 +17,7 @@ import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
-from measuring import CORES, measure
+from benchmarks.measuring import CORES, measure
 
 SIZES = (30, 300)
 LIMIT = 3
