@@ -10,6 +10,7 @@ from auditor.cli import watch
 from auditor.grading.redaction import candidate_view
 from auditor.project.discover import discover
 from auditor.project.model import Options
+from auditor.reporting.kinds import RENDERERS, render_report
 from auditor.reporting.terminal.mutant import render_mutant
 from auditor.reporting.terminal.page import Screen
 from auditor.reporting.terminal.summary import render_summary
@@ -59,6 +60,9 @@ def test_a_hint_level_holds_the_rest_back_from_the_result_itself(level, shown):
     summary, single = render_summary(result, Screen()), render_mutant(result, result.mutants[0], Screen())
     for text in (msgspec.json.encode(result).decode(), summary, single):
         assert [secret for secret in secrets if secret in text] == secrets[:shown]
+    for kind in RENDERERS:
+        report = render_report(kind, result).decode()
+        assert not [secret for secret in secrets[shown:] if secret in report], kind
 
 
 def test_a_candidate_gets_the_hint_level_of_the_packet():

@@ -6,6 +6,7 @@ import re
 
 from msgspec.structs import replace
 
+from auditor.reporting.tally import grouped
 from auditor.result import Finding, Mutant, NextTest, Result, Witness
 from auditor.teaching.next_tests import plain_title
 
@@ -31,7 +32,8 @@ def withhold(result: Result, level: int | None) -> Result:
     return replace(
         result,
         mutants=sorted(result.mutants, key=lambda mutant: mutant.id),  # The order of the source would tell the place.
-        files=[replace(file, covered_lines=[], missed_lines=[], missed_branches=[]) for file in result.files],
+        files=[],
+        next_tests=_lessons(result.next_tests),
         findings=list(map(_finding_without_place, result.findings)),
         grade=grade and replace(grade, rows=rows),
     )
@@ -65,11 +67,18 @@ def _mutant_at(level: int, mutant: Mutant) -> Mutant:
         original="",
         replacement="",
         status=mutant.status,
+        reason="the argument is withheld at hint level 1" if mutant.status == "equivalent" else mutant.reason,
         killed_by=mutant.killed_by,
     )
 
 
 def _next_test_at(level: int, test: NextTest, first: Mutant) -> NextTest:
-    if level >= PLACE:
-        return replace(test, title=test.title if level >= INPUT else plain_title(first), test=None)
-    return NextTest("Add a test", test.lesson, test.mutants, "", 0)
+    return replace(test, title=test.title if level >= INPUT else plain_title(first), test=None)
+
+
+def _lessons(tests: list[NextTest]) -> list[NextTest]:
+    """Without their places, two tests with one lesson would read as a repetition."""
+    return [
+        NextTest("Add a test", lesson, [id for test in alike for id in test.mutants], "", 0)
+        for lesson, alike in grouped(tests, lambda test: test.lesson).items()
+    ]

@@ -8,7 +8,7 @@ import itertools
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
-from types import FunctionType
+from types import CodeType, FunctionType
 from typing import Any
 
 from ..paths import absolute
@@ -21,6 +21,7 @@ from .infection import Hooks, Watch
 from .orders import Order
 
 _WRITING_METHODS = {"append", "add", "update", "pop", "popitem", "setdefault", "extend", "insert", "remove", "clear"}
+_LITERAL_PARTS = (ast.Constant, ast.Tuple, ast.UnaryOp, ast.BinOp, ast.unaryop, ast.operator, ast.Load)
 _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 
 
@@ -88,16 +89,16 @@ class Subjects:
         """Where the change is to a literal default of a function."""
         for (function, _), (old, new), (_, default) in zip(change.path, change.path[1:], change.path[2:], strict=False):
             if isinstance(function, _FUNCTIONS) and isinstance(old, ast.arguments):
-                try:
-                    value = ast.literal_eval(default)
-                except ValueError:
+                if not all(isinstance(part, _LITERAL_PARTS) for part in ast.walk(default)):
                     return []
+                value = compile(ast.Expression(default), path, "eval")
                 live = self._swapper.functions_at(path, first_line(function))
                 return [functools.partial(_set_default, each, new, default, value) for each in live]
         return []
 
 
-def _set_default(function: FunctionType, arguments: ast.arguments, default: ast.expr, value: object) -> None:
+def _set_default(function: FunctionType, arguments: ast.arguments, default: ast.expr, code: CodeType) -> None:
+    value = eval(code, {})
     if default in arguments.defaults:
         defaults = list(function.__defaults__ or ())
         defaults[arguments.defaults.index(default)] = value
