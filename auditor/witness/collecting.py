@@ -44,7 +44,7 @@ def _take_apart(module: str) -> tuple[dict[str, str], str]:
     """What the test needs, by the name that each binds, and the test itself."""
     lines = module.split("\n")
     *statements, test = ast.parse(module).body
-    needs = {}
+    needs: dict[str, str] = {}
     for node in statements:
         if isinstance(node, ast.ImportFrom):
             needs |= {alias.name: f"from {node.module} import {alias.name}" for alias in node.names}

@@ -55,9 +55,6 @@ def _endings(bench: Bench, trials: list[dict[str, object]]) -> list[str]:
     def run_share(lane: Lane, share: int) -> dict[int, str]:
         job: Job = {"probes": {"witness_trials": {"trials": numbered[share::workers]}}}
         run = lane.run("plain", job, Limit(stall=_LONGEST_SILENCE), variables=_HASH_SEED)
-        import os
-
-        os.environ.get("WDEBUG") and not run.all("tried") and print(run)
         return {event["number"]: event["ending"] for event in run.all("tried")}
 
     endings = {number: ending for share in bench.map(run_share, range(workers)) for number, ending in share.items()}

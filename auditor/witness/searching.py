@@ -12,9 +12,10 @@ from auditor.result import Witness
 from auditor.worker.protocol import Job
 
 _LONGEST_SILENCE = 120.0
-# The inputs to make up for each mutant: few mutants get more each, since the search then costs little anyway.
-_LEAST_EFFORT, _MOST_EFFORT, _EFFORT_TO_SHARE = 100, 2000, 8000
-_INPUTS_TO_EXPLORE_WITH = 1200
+# Work is counted in traced lines, about a million a second. The survivors share an amount that grows with the audit.
+_WORK_FOR_ANY_AUDIT, _WORK_FOR_EACH_MUTANT = 2_500_000, 12_000
+_LEAST_FOR_A_SURVIVOR, _MOST_FOR_A_SURVIVOR = 20_000, 1_500_000
+_SHARE_FOR_EXPLORING = 0.2
 
 
 @dataclass
@@ -24,12 +25,16 @@ class Findings:
     trouble: str | None = None  # why some mutants are in neither
 
 
-def search(bench: Bench, candidates: Sequence[Candidate], left_out: Sequence[str]) -> Findings:
-    """`left_out` holds the ids of the tests whose calls are no example, such as those that fail."""
+def search(bench: Bench, candidates: Sequence[Candidate], left_out: Sequence[str], audit_size: int) -> Findings:
+    """`left_out` holds the ids of the tests whose calls are no example, such as those that fail.
+
+    `audit_size` counts all mutants, detected or not.
+    """
+    work = max(_WORK_FOR_ANY_AUDIT, _WORK_FOR_EACH_MUTANT * audit_size)
     options = {
         "orders": [{"id": one.mutant.id, "edit": one.edit, "reach": one.reach} for one in candidates],
-        "explore": min(_INPUTS_TO_EXPLORE_WITH, 100 * len(candidates)),
-        "effort": max(_LEAST_EFFORT, min(_MOST_EFFORT, _EFFORT_TO_SHARE // len(candidates))),
+        "explore": int(_SHARE_FOR_EXPLORING * work),
+        "effort": max(_LEAST_FOR_A_SURVIVOR, min(_MOST_FOR_A_SURVIVOR, work // len(candidates))),
         "jobs": bench.project.jobs,
     }
     job: Job = {"report": True, "skip_ids": list(left_out), "probes": {"witness_search": options}}
@@ -52,7 +57,4 @@ def search(bench: Bench, candidates: Sequence[Candidate], left_out: Sequence[str
 
 
 def _last_line(text: str) -> str:
-    import os
-
-    os.environ.get("WDEBUG") and print(text)
     return text.strip().rpartition("\n")[2].rstrip(".")

@@ -45,7 +45,8 @@ def find_witnesses(
     observer.stage(SEARCHING)
     try:
         with _confined_bench(project) as bench:
-            found = search(bench, undetected, [case.id for case in cases if case.outcome in ("failed", "not-run")])
+            left_out = [case.id for case in cases if case.outcome in ("failed", "not-run")]
+            found = search(bench, undetected, left_out, audit_size=len(candidates))
             observer.stage("Trying the tests that were written")
             claims = [_claim_of(one, witness) for one in undetected if (witness := found.witnesses.get(one.mutant.id))]
             confirmed = upheld(bench, claims)
@@ -69,14 +70,6 @@ def find_witnesses(
         )
     if claims and not confirmed:
         notices.append("The search found differences, but no test that was written for them held up in pytest.")
-    import os
-
-    if os.environ.get("WDEBUG"):
-        for c in claims:
-            if c not in confirmed:
-                print(
-                    "REJECTED", c.candidate.mutant.id, found.witnesses[c.candidate.mutant.id].mutated, c.test, sep="\n"
-                )
     return notices
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import os
 import sys
 import time
@@ -14,7 +15,7 @@ from .. import paths
 from ..events import Events
 from ..protocol import Setup
 from ..search.campaign import Campaign
-from ..search.forks import Fault
+from ..search.forks import Fault, in_forks
 from ..search.recording import Recorder
 from ..search.surface import Surface
 from ..search.tapping import tapped
@@ -25,7 +26,7 @@ _exit = os._exit
 
 
 class Probe:
-    """`options`: the `orders`; how many inputs to `explore` with; the `effort` for each mutant; how many `jobs`."""
+    """`options`: the `orders`; the work to `explore` with, and the `effort` for each mutant; how many `jobs`."""
 
     def __init__(self, setup: Setup, events: Events, indexes: dict[int, int], options: dict[str, Any]) -> None:
         self._setup = setup
@@ -65,14 +66,25 @@ class Probe:
             recorder.follow_examples(module)
         recorder.surface = None
         sys.meta_path.remove(self._finder)
-        campaign = Campaign(self._setup, options["orders"], self._pulse)
-        campaign.explore(recorder.programs.values(), options["explore"])
-        for ids, reports in campaign.hunt(options["effort"], options["jobs"]):
+        # Where an input crashes the exploration, the hunts go without it: each of those has a fork of its own.
+        for work in (options["explore"], 0):
+            [(_, ending)] = in_forks(self._run_campaign, [work], 1, math.inf)
+            if isinstance(ending, Fault):
+                raise ending
+            if ending:
+                self._events.emit("searched")
+                return
+
+    def _run_campaign(self, work: int) -> bool:
+        self._events.claim()
+        campaign = Campaign(self._setup, self._options["orders"], self._pulse)
+        campaign.explore(self._recorder.programs.values(), work)
+        for ids, reports in campaign.hunt(self._options["effort"], self._options["jobs"]):
             if isinstance(reports, list):
                 self._events.emit("hunted", reports=reports)
             else:
                 self._events.emit("lost", ids=ids, message=str(reports) if isinstance(reports, Fault) else "")
-        self._events.emit("searched")
+        return True
 
     def _pulse(self) -> None:
         """Shows the controller that the search has not stalled."""

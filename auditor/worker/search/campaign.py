@@ -19,12 +19,13 @@ from .running import Line, Runner
 from .surface import Surface
 from .targets import Order, Target, constants_of_file
 from .terms import Program
-from .variation import Variation
+from .variation import WORK_OF_MAKING_AN_INPUT, Variation
 from .worlds import World, Worlds, module_names
 
 _MOST_IN_A_GROUP = 16
-_SECONDS_FOR_A_GROUP = 60.0
-_MOST_STALLS = 5
+_SECONDS_FOR_A_GROUP = 300.0  # Only a backstop: counts of inputs and of steps end a hunt long before.
+_MOST_STALLS = 10
+_WORK_WITHOUT_NEWS = 150_000
 
 
 class Campaign:
@@ -49,10 +50,12 @@ class Campaign:
         sys.settrace(note_line)
         self._surface = Surface(module_names(setup).values())
         sys.settrace(None)
-        self._corpus = Corpus(self._runner, original, self._surface)
+        self._untouched = original
+        self._corpus = Corpus(self._runner, World(original.changed), self._surface)
+        self._runner.worlds.activate(self._corpus.original)
         self._targets = [Target(order, mutated[order["edit"]["file"]], run_on_import) for order in orders]
 
-    def explore(self, authors: Iterable[Program], inputs: int) -> None:
+    def explore(self, authors: Iterable[Program], work: int) -> None:
         """Looks for inputs that reach more of the code, above all the mutants that nothing reaches yet."""
         corpus, random = self._corpus, Random(0)
         for program in sorted(authors, key=len):
@@ -61,16 +64,16 @@ class Campaign:
                 self._pulse()
         variation = Variation(corpus, self._surface, random)
         authored = len(corpus.traces)
-        for _ in range(inputs):
-            if self._runner.stalls >= 2 * _MOST_STALLS:
-                break
+        latest_news, end = self._runner.work, self._runner.work + work
+        while self._runner.work < min(end, latest_news + _WORK_WITHOUT_NEWS) and self._runner.stalls < 2 * _MOST_STALLS:
+            self._runner.work += WORK_OF_MAKING_AN_INPUT
             target = random.choice(self._targets)
             variation.function, variation.owner = target.function, target.owner
             variation.values.constants = random.choice([target.constants, constants_of_file(target.file)])
             parents = corpus.traces[authored if random.random() < 0.5 else 0 :]
             program = variation.of(random.choice(parents)) if parents and random.random() < 0.8 else variation.fresh()
-            if trace := corpus.run(program):
-                corpus.keep_if_new(trace)
+            if (trace := corpus.run(program, corpus.tried)) and corpus.keep_if_new(trace):
+                latest_news = self._runner.work
             self._pulse()
 
     def hunt(self, effort: int, at_once: int) -> Iterator[tuple[list[str], Any]]:
@@ -80,17 +83,16 @@ class Campaign:
             self._runner.guard.move_to_new_folder()
             self._runner.stalls = 0
             self._corpus.original = World(self._corpus.original.changed)  # A fork has lost the threads of the last.
-            return Hunt(self._runner, self._corpus, self._surface, self._log, effort).run(targets)
+            return Hunt(self._runner, self._corpus, self._surface, self._log, self._untouched, effort).run(targets)
 
         gc.freeze()
         lost = []
-        for group, reports in in_forks(hunt_group, _groups(self._targets), at_once, _SECONDS_FOR_A_GROUP):
+        for group, reports in in_forks(hunt_group, _groups(self._targets), at_once, _SECONDS_FOR_A_GROUP, self._pulse):
             if reports is None and len(group) > 1:
                 lost += [[target] for target in group]
-                self._pulse()
             else:
                 yield [target.id for target in group], reports
-        for group, reports in in_forks(hunt_group, lost, at_once, _SECONDS_FOR_A_GROUP / 6):
+        for group, reports in in_forks(hunt_group, lost, at_once, _SECONDS_FOR_A_GROUP, self._pulse):
             yield [group[0].id], reports
 
 

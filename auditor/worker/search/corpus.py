@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from .literals import PATH
 from .running import Runner, Trace
 from .shapes import OPERAND_NAMES
 from .surface import Parameter, Signature, Surface
@@ -11,7 +12,6 @@ from .terms import Path, Program, Step, Term, key_of, unused_variable, variable
 from .values import Vocabulary
 from .worlds import World
 
-_MUTABLE = ("list", "dict", "set")
 _LONGEST_PROGRAM = 60
 
 
@@ -22,11 +22,11 @@ class Corpus:
         self.vocabulary = Vocabulary()
         self._runner = runner
         self._signatures = {entrance.term.text: entrance.signature for entrance in surface.entrances}
-        self._tried: set[str] = set()
+        self.tried: set[str] = set()  # the keys of the programs that were run to build it
         self._features: set[object] = set()
 
     def add_authors(self, program: Program) -> None:
-        if not (trace := self.run(program)):
+        if not (trace := self.run(program, self.tried)):
             return
         self.keep_if_new(trace, always=True)
         recipes: dict[int, Term] = {}
@@ -40,12 +40,12 @@ class Corpus:
                     if argument.variables <= recipes.keys():
                         self.vocabulary.learn(parameter.name, argument.substitute(recipes))
 
-    def run(self, program: Program) -> Trace | None:
+    def run(self, program: Program, tried: set[str]) -> Trace | None:
         """On the original. None for a program that was tried before, or that the original does not finish."""
-        program = _with_named_collections(program)
-        if not 0 < len(program) <= _LONGEST_PROGRAM or (key := key_of(program)) in self._tried:
+        program = _with_named_arguments(program)
+        if not 0 < len(program) <= _LONGEST_PROGRAM or (key := key_of(program)) in tried:
             return None
-        self._tried.add(key)
+        tried.add(key)
         trace = self._runner.run(self.original, program, ask=True)
         trace.values.clear()
         return trace if trace.is_usable and trace.outcomes[-1].how != "endless" else None
@@ -54,7 +54,7 @@ class Corpus:
         if trace.is_ill_typed and not always:
             return False
         features = {*trace.lines, *((noted.site, noted.side) for noted in trace.comparisons)}
-        is_new = not features <= self._features
+        trace.is_landmark = is_new = not features <= self._features
         if is_new or always:
             self._features |= features
             self.traces.append(trace)
@@ -81,16 +81,20 @@ class Corpus:
                     yield (at,), in_order[at - 1] if at <= len(in_order) else Parameter("*")
 
 
-def _with_named_collections(program: Program) -> Program:
-    """Each list, dict or set that is passed gets a step of its own, so that a change to it can be seen."""
+def _can_change(term: Term) -> bool:
+    return term.kind in ("list", "dict", "set") or (term.kind == "call" and term.parts[0].text == PATH.text)
+
+
+def _with_named_arguments(program: Program) -> Program:
+    """Each list, dict, set or path that is passed gets a step of its own, so that a change to it can be seen."""
     steps, number = [], unused_variable(program)
     used = {used for step in program for used in step.term.variables}
     for made, term in program:
-        if term.kind in _MUTABLE and made not in used:
+        if _can_change(term) and made not in used:
             continue
         for at, argument in enumerate(term.parts if term.kind == "call" else ()):
             path = (at, 0) if argument.kind == "keyword" else (at,)
-            if term.at(path).kind in _MUTABLE:
+            if _can_change(term.at(path)):
                 steps.append(Step(number, term.at(path)))
                 term, number = term.replace(path, variable(number)), number + 1
         steps.append(Step(made, term))

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import random
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from .checks import HANGS, Check, find_check
+from .checks import HANGS, WEAK, Check, find_check
 from .corpus import Corpus
+from .leftovers import Leftovers, leftovers_of
 from .running import ORDINARY_STEPS, Runner, Trace
 from .shrinking import shrink
 from .surface import Surface
@@ -17,7 +18,7 @@ from .worlds import World
 _STEPS_BEFORE_A_HANG = 50  # times those of the original
 _MOST_DIFFERENCES_TO_WEIGH = 10
 _MOST_SETBACKS = 12
-_COST_OF_A_STALL = 6  # in setbacks, since each takes a second
+_COST_OF_A_STALL = 6  # in setbacks
 _SEEDS_FOR_CHANCE = 24
 
 
@@ -29,7 +30,8 @@ class Find:
 
 class Duel:
     def __init__(self, runner: Runner, corpus: Corpus, surface: Surface, target: Target) -> None:
-        self.inputs_tried = 0
+        self._inputs_alike = 0
+        self._has_differed = False
         self._runner = runner
         self._corpus = corpus
         self._surface = surface
@@ -38,8 +40,16 @@ class Duel:
         self._setbacks = 0
 
     @property
+    def inputs_tried(self) -> int:
+        """Zero after a difference that no test could pin down, since the count would suggest that there is none."""
+        return 0 if self._has_differed else self._inputs_alike
+
+    @property
     def is_spent(self) -> bool:
         return self._setbacks >= _MOST_SETBACKS
+
+    def leftovers(self, untouched: World) -> Leftovers:
+        return leftovers_of(self._runner.worlds, self._mutant, untouched, self._runner.files)
 
     def attempt(self, original: Trace, rank_to_beat: float) -> Find | None:
         mutated = self._run_mutant(self._mutant, original)
@@ -47,9 +57,9 @@ class Duel:
             self._setbacks += _COST_OF_A_STALL
             return None
         if mutated.outcomes == original.outcomes:
-            self.inputs_tried += not original.is_ill_typed
+            self._inputs_alike += not original.is_ill_typed
             return None
-        again = self._runner.run(self._corpus.original, original.program, seed=1)
+        again = self._runner.rerun(self._corpus.original, original, ORDINARY_STEPS, seed=1)
         ends = [
             index + 1
             for index, (ours, repeated) in enumerate(zip(original.outcomes, again.outcomes, strict=False))
@@ -62,6 +72,7 @@ class Duel:
                 ranked.append((check.rank, program))
                 if not check.rank:
                     break
+        self._has_differed |= bool(ranked)
         return self._refine(*min(ranked, key=lambda pair: pair[0])) if ranked else None
 
     def shared(self, find: Find) -> Find | None:
@@ -69,7 +80,9 @@ class Duel:
         if not self._target.is_reached_by(find.trace.lines):
             return None
         check = find_check(find.trace, self._run_mutant(self._mutant, find.trace), self._surface)
-        return Find(find.trace, check) if check and check.demand == find.check.demand and check.rank < HANGS else None
+        if not check or check.demand != find.check.demand or check.rank == HANGS:
+            return None
+        return Find(find.trace, replace(check, rank=max(check.rank, min(find.check.rank, WEAK))))
 
     def _refine(self, rank: int, program: Program) -> Find | None:
         def still_differs(smaller: Program) -> bool:
@@ -101,13 +114,13 @@ class Duel:
 
     def _check(self, program: Program) -> Check | None:
         trace = self._runner.run(self._corpus.original, program)
-        if not trace.is_usable or trace.misused or not self._target.is_reached_by(trace.lines):
+        if not trace.is_usable or trace.misused:
             return None
         return find_check(trace, self._run_mutant(self._mutant, trace), self._surface)
 
     def _run_mutant(self, world: World, original: Trace, seed: int = 0) -> Trace:
         steps = ORDINARY_STEPS // 4 + _STEPS_BEFORE_A_HANG * original.steps_taken
-        return self._runner.run(world, original.program, steps=steps, seed=seed)
+        return self._runner.rerun(world, original, steps, seed)
 
     def _new_mutant(self) -> World:
         return World({self._target.file: self._target.code})

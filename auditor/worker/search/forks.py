@@ -31,7 +31,13 @@ class _Child(Generic[T]):
     data: bytearray = field(default_factory=bytearray)
 
 
-def in_forks(work: Callable[[T], Any], items: Iterable[T], at_once: int, seconds: float) -> Iterator[tuple[T, Any]]:
+def in_forks(
+    work: Callable[[T], Any],
+    items: Iterable[T],
+    at_once: int,
+    seconds: float,
+    pulse: Callable[[], object] = lambda: None,
+) -> Iterator[tuple[T, Any]]:
     """Each item, once done, with the plain data that `work` returned: a Fault if it raised, None if it died or hung."""
     waiting = list(items)[::-1]
     running: dict[int, _Child[T]] = {}
@@ -42,6 +48,7 @@ def in_forks(work: Callable[[T], Any], items: Iterable[T], at_once: int, seconds
                 _serve(work, item, writing)
             os.close(writing)
             running[reading] = _Child(item, pid, time.monotonic() + seconds)
+        pulse()
         ready = select.select(list(running), [], [], 0.5)[0]
         for pipe, child in list(running.items()):
             chunk = os.read(pipe, 1 << 16) if pipe in ready else None

@@ -1,22 +1,28 @@
 """Stopping a call that runs away, or that does what no written test may do.
 
 Confinement protects the machine during the search, but the reader runs the test unconfined. So an input that
-changes a file outside its own folder, starts a program or uses the network is never a witness.
+changes a file outside its own folder, starts a program or uses the network is never a witness. Nor is one that
+sleeps.
 """
 
 from __future__ import annotations
 
 import contextlib
 import os
+import resource
 import shutil
 import signal
 import sys
 import tempfile
+import threading
+import time
 from collections.abc import Iterator
 from typing import Any
 
 from ..paths import is_within
 
+_TICK = 0.05
+_LONGEST_SLEEP = 0.005
 _WRITING = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC
 # For each audit event that changes files, how many of its first arguments are paths.
 _FILE_CHANGES = dict.fromkeys(["os.mkdir", "os.remove", "os.rmdir", "os.chmod", "os.chown", "os.truncate"], 1)
@@ -43,18 +49,28 @@ class Endless(Abandoned):
 
 @contextlib.contextmanager
 def time_limit(seconds: float) -> Iterator[None]:
-    """For what counting steps cannot stop: waiting, and long work in C."""
-    usual = signal.signal(signal.SIGALRM, _abandon)
-    signal.setitimer(signal.ITIMER_REAL, seconds, 0.1)
+    """For what counting steps cannot stop: waiting, and long work in C. Time in the queue for a core is not counted."""
+    waited = 0.0
+    first: resource.struct_rusage | None = None
+    last = first
+
+    def on_tick(*_: object) -> None:
+        nonlocal waited, first, last
+        usage = resource.getrusage(resource.RUSAGE_SELF)
+        waited += _TICK if last and usage.ru_nvcsw > last.ru_nvcsw else 0
+        first, last = first or usage, usage
+        if waited + usage.ru_utime - first.ru_utime >= seconds:
+            raise Abandoned
+
+    usual = signal.signal(signal.SIGALRM, on_tick)
+    signal.setitimer(signal.ITIMER_REAL, _TICK, _TICK)
+    signal.setitimer(signal.ITIMER_PROF, 5 + seconds)  # Ends the process, where C code heeds no handler.
     try:
         yield
     finally:
         signal.setitimer(signal.ITIMER_REAL, 0)
+        signal.setitimer(signal.ITIMER_PROF, 0)
         signal.signal(signal.SIGALRM, usual)
-
-
-def _abandon(*_: object) -> None:
-    raise Abandoned
 
 
 class Guard:
@@ -68,6 +84,7 @@ class Guard:
         self._folder = ""
         self.move_to_new_folder()
         sys.addaudithook(self._hear)
+        self._sleep, time.sleep = time.sleep, self._sleep_briefly  # type: ignore[assignment]
 
     def move_to_new_folder(self) -> None:
         self._folder = tempfile.mkdtemp(dir=self._temp)
@@ -80,6 +97,12 @@ class Guard:
             os.makedirs(self._folder, exist_ok=True)
             os.chdir(self._folder)
         self.was_breached = self.used_folder = False
+
+    def _sleep_briefly(self, seconds: float) -> None:
+        if self.is_on and seconds > _LONGEST_SLEEP and threading.current_thread() is threading.main_thread():
+            self.was_breached = True
+            raise Abandoned
+        self._sleep(seconds)
 
     def _hear(self, event: str, arguments: tuple[Any, ...]) -> None:
         if not self.is_on:

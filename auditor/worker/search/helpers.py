@@ -88,7 +88,8 @@ def _defines(node: ast.AST, thing: Any) -> bool:
 
 
 def _free_names(definition: ast.AST) -> list[str]:
-    used, bound = {}, set()
+    used: dict[str, bool] = {}
+    bound: set[str | None] = set()
     for node in ast.walk(definition):
         if isinstance(node, ast.Nonlocal | ast.Global):
             raise Inexpressible

@@ -6,6 +6,7 @@ import dis
 import io
 import random
 import re
+import signal
 import sys
 import threading
 import warnings
@@ -23,8 +24,10 @@ from .worlds import World, Worlds, compiled
 Line = tuple[str, int]
 
 ORDINARY_STEPS = 20_000
-_CALL_SECONDS = 1.0
+_CALL_SECONDS = 0.25
 _IMPORT_SECONDS = 20.0
+_SECONDS_WITHOUT_COUNTING = 0.03  # of the processor's time
+_WORK_OF_A_STATEMENT = 60  # in traced lines
 _OBJECTS_TO_QUESTION = 3
 _ADDRESS = re.compile(r" at 0x[0-9a-f]+")
 _RAISE = dis.opmap["RAISE_VARARGS"]
@@ -51,10 +54,13 @@ class Trace:
     misused: set[int] = field(default_factory=set)  # steps that crashed on their arguments
     shapes: dict[int, Shape] = field(default_factory=dict)  # by variable
     lines: set[Line] = field(default_factory=set)
+    lines_by_step: list[set[Line]] = field(default_factory=list)
     comparisons: list[Comparison] = field(default_factory=list)
     steps_taken: int = 0
+    work: int = 0  # stands in for its time, and is the same in every run
     uses_folder: bool = False
     is_usable: bool = True
+    is_landmark: bool = False  # it was the first to take some path
 
     @property
     def is_ill_typed(self) -> bool:
@@ -66,7 +72,9 @@ class Runner:
         self.worlds = worlds
         self.guard = Guard()
         self.stalls = 0  # runs that the clock had to stop
-        self._files = files
+        self.work = 0  # of all runs so far
+        self.files = files
+        self._is_tracing = True
         self._log = log
         self._lines: set[Line] = set()
         self._steps_left = 0
@@ -79,6 +87,7 @@ class Runner:
         warnings.showwarning = lambda message, category, *_, **__: self._warned.append(category)
         sys.stdin, sys.stdout, sys.argv = io.StringIO(), self._output, ["program"]
         sys.dont_write_bytecode = True
+        signal.signal(signal.SIGVTALRM, self._on_dragging)
         threading.settrace(self._on_call_in_thread)
 
     def run(
@@ -88,7 +97,8 @@ class Runner:
         self.worlds.activate(world)
         self.guard.reset()
         trace, names = Trace(program, program), {"__name__": "test_witness"}
-        self._lines, self._log.noted, self._steps_left = trace.lines, trace.comparisons, steps
+        self._log.noted, self._steps_left = trace.comparisons, steps
+        work_before = self.work
         random.seed(seed)
         try:
             is_imported = all(need in world.bindings for step in program for need in step.term.needs)
@@ -99,20 +109,45 @@ class Runner:
                     trace.program += (step,)
                     self._take(step, world, names, trace)
         except Endless:
+            self.guard.is_on = False
             trace.outcomes.append(Outcome("endless"))
             trace.values.append(None)
         except Abandoned:
             trace.is_usable = False
             self.stalls += not self.guard.was_breached
         self._lines, self._log.noted = set(), []
+        trace.lines.update(*trace.lines_by_step)
         trace.is_usable &= not self.guard.was_breached
         trace.steps_taken = steps - self._steps_left
+        self.work += trace.steps_taken + _WORK_OF_A_STATEMENT * (len(trace.outcomes) + 1)
+        trace.work = self.work - work_before
         trace.uses_folder = self.guard.used_folder or any(PATH.needs[0] in step.term.needs for step in trace.program)
         return trace
+
+    def rerun(self, world: World, model: Trace, steps: int, seed: int = 0) -> Trace:
+        """The model's program without tracing, which is far quicker. Only where that drags on are steps counted."""
+        work_after = self.work + model.work // 2
+        if all(need in world.bindings for step in model.program for need in step.term.needs):
+            self._is_tracing = False
+            signal.setitimer(signal.ITIMER_VIRTUAL, _SECONDS_WITHOUT_COUNTING, _SECONDS_WITHOUT_COUNTING)
+            trace = self.run(world, model.program, seed=seed)
+            signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+            self._is_tracing, self.work = True, work_after
+            if trace.outcomes[-1:] != [Outcome("endless")]:
+                return trace
+        trace = self.run(world, model.program, steps=steps, seed=seed)
+        self.work = work_after + (trace.steps_taken if trace.steps_taken > steps else 0)
+        return trace
+
+    def _on_dragging(self, *_: object) -> None:
+        if self.guard.is_on and not self._is_tracing:
+            raise Endless
 
     def _take(self, step: Step, world: World, names: dict[str, Any], trace: Trace) -> None:
         term, index = step.term, len(trace.outcomes)
         value: Any = None
+        self._lines = set()
+        trace.lines_by_step.append(self._lines)
         if any(f"_{used}" not in names for used in term.variables):
             outcome = Outcome("skipped")
         else:
@@ -147,16 +182,17 @@ class Runner:
             self._output.truncate()
         code = compiled(term.text, "exec" if term.is_statement else "eval")
         self.guard.is_on = True
-        sys.settrace(self._on_call)
+        sys.settrace(self._on_call if self._is_tracing else None)
         try:
             value = eval(code, names)
             return value, _text_of(value)
         finally:
-            sys.settrace(None)
             self.guard.is_on = False
+            sys.settrace(None)
 
     def _on_call(self, frame: FrameType, event: str, argument: object) -> Any:
-        return self._on_line if frame.f_code.co_filename in self._files else None
+        self.work += 1
+        return self._on_line if frame.f_code.co_filename in self.files else None
 
     def _on_line(self, frame: FrameType, event: str, argument: object) -> Any:
         self._lines.add((frame.f_code.co_filename, frame.f_lineno))
@@ -167,7 +203,7 @@ class Runner:
 
     def _on_call_in_thread(self, frame: FrameType, event: str, argument: object) -> Any:
         """Notes lines and counts no steps, since a thread may serve many runs."""
-        if frame.f_code.co_filename not in self._files:
+        if frame.f_code.co_filename not in self.files:
             return None
         self._lines.add((frame.f_code.co_filename, frame.f_lineno))
         return self._on_call_in_thread

@@ -116,6 +116,14 @@ class Values:
         path, part = self._random.choice(places)
         return term.replace(path, self.near(part))
 
+    def from_code(self, kind: type) -> Any:
+        """A constant of that type or its neighbour, or a text that matches one; None if there is none."""
+        fitting = [value for value in self.constants if type(value) is kind or (kind, type(value)) == (float, int)]
+        value: Any = self._random.choice(fitting) if fitting else None
+        if isinstance(value, int | float):
+            return value + self._random.choice((0, 0, 1, -1))
+        return matching_text(value, self._random) if isinstance(value, str) else value
+
     def anything(self, depth: int = 0) -> Term:
         hint = self._random.choice([None, bool, float, str, bytes, list[int], tuple[int, ...], dict[str, int], int])
         return self._of_type(hint, depth) or constant(None)
@@ -172,10 +180,8 @@ class Values:
         random, chance = self._random, self._random.random()
         if kind is bytes:
             return self._scalar(str).encode(errors="replace")
-        from_code = [value for value in self.constants if type(value) is kind or (kind, type(value)) == (float, int)]
-        if from_code and chance < 0.45:
-            value: Any = random.choice(from_code)
-            return matching_text(value, random) if kind is str else value + random.choice((0, 0, 1, -1))
+        if chance < 0.45 and (value := self.from_code(kind)) is not None:
+            return value
         if (authors := self._vocabulary.by_type.get(kind)) and chance < 0.7:
             return random.choice(authors).label
         if kind is str:

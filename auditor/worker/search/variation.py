@@ -26,6 +26,7 @@ from .terms import (
 )
 from .values import Values
 
+WORK_OF_MAKING_AN_INPUT = 300  # as the runner counts it
 _LONGEST_PADDING = 300
 
 
@@ -79,6 +80,16 @@ class Variation:
             new = _shifted(old, left, right, random.choice((0, 0, 0, 1, -1))) or old
         else:
             return None
+        return with_term(trace.asked, index, trace.asked[index].term.replace(path, new))
+
+    def with_constant(self, trace: Trace) -> Program | None:
+        """Puts a value that the code's constants suggest in place of one of the same type."""
+        kinds = {type(value) for value in self.values.constants}
+        places = self._places(trace.asked, lambda term: term.kind == "constant" and type(term.label) in kinds)
+        if not places:
+            return None
+        index, path, old = self._random.choice(places)
+        new = constant(self.values.from_code(type(old.label)))
         return with_term(trace.asked, index, trace.asked[index].term.replace(path, new))
 
     def _cross_boundary(self, trace: Trace) -> Program | None:

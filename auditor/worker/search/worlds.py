@@ -78,7 +78,7 @@ class World:
             except BaseException as error:
                 self.bindings[need] = error
                 raise
-            self.bindings[need] = {label: scope[label] for label in _bound_by(need)}
+            self.bindings[need] = {label: scope[label] for label in bound_by(need)}
         bound = self.bindings[need]
         if isinstance(bound, BaseException):
             raise bound
@@ -125,6 +125,6 @@ def compiled(text: str, mode: str) -> CodeType:
 
 
 @functools.cache
-def _bound_by(need: str) -> list[str]:
+def bound_by(need: str) -> list[str]:
     symbols = symtable.symtable(need, "<witness>", "exec").get_symbols()
     return [symbol.get_name() for symbol in symbols if symbol.is_assigned() or symbol.is_imported()]

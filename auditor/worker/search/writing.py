@@ -133,14 +133,14 @@ def _test_name(steps: list[tuple[int, Step, str]], trace: Trace, check: Check, s
     parts = [part for _, step, _ in steps for _, part in step.term.walk()]
     called = [part.parts[0] for part in parts if part.kind == "call" and not hasattr(builtins, part.parts[0].text)]
     own = [part for part in called if part.kind == "attribute" or any(" import " in need for need in part.needs)]
-    labels = [part.label for part in own if str(part.label).isidentifier()]
-    topic = subject if subject and (subject in labels or len(steps) > 1 or not labels) else (labels or ["module"])[0]
+    labels = [part.label for part in own if isinstance(part.label, str) and part.label.isidentifier()]
+    topic = subject if subject in labels else (labels or [subject or "module"])[0]
     words = [_snake(topic)]
     given = [_in_words(part) for part in parts if part.kind in ("constant", "keyword") or part.text in ("[]", "{}")]
     if len(steps) == 1 and 0 < len(given) <= 3 and all(given):
         words += ["with", *given]
     elif (last := _last_asked(steps[-1][1].term)) and _snake(last) != words[0]:
-        words += ["then", _snake(last)]
+        words.append(_snake(last))
     ending = _ending(trace, check)
     start = "_".join(words) if len("_".join([*words, ending])) <= _LONGEST_NAME else words[0]
     return re.sub(r"_+", "_", f"test_{start}_{ending}").rstrip("_")

@@ -1,0 +1,262 @@
+"""One real search, over mutants that each need another of its abilities."""
+
+import subprocess
+import sys
+
+import pytest
+from sample_trees import write_tree
+
+from auditor.confinement.sandbox import unavailable
+from auditor.engine.bench import open_bench
+from auditor.engine.vetting import vet
+from auditor.observer import Observer
+from auditor.project.discover import discover
+from auditor.project.model import Options
+from auditor.result import Mutant
+from auditor.witness.collecting import one_module
+from auditor.witness.confirming import Claim, upheld
+from auditor.witness.stage import find_witnesses
+
+pytestmark = pytest.mark.skipif(unavailable() is not None, reason="the search needs confinement")
+
+CODE = """\
+import functools
+import os
+import random
+import re
+import warnings
+
+_FLOOR = 7 * 1000
+_CODE = re.compile(r"[xz]{2}-\\d+")
+
+
+def is_bulk(boxes, each):
+    return boxes + each > 3 * _FLOOR
+
+
+def is_code(text: str):
+    return bool(_CODE.fullmatch(text))
+
+
+def share(total: int):
+    return total / 7
+
+
+def tag(items):
+    items.append("seen")
+
+
+def check(age):
+    if age < 0:
+        raise ValueError("too young (below 0)")
+
+
+def announce(count):
+    print("left:", count - 1)
+
+
+def legacy(count):
+    if count > 4:
+        warnings.warn("many", UserWarning)
+
+
+def countdown(count):
+    while count > 0:
+        count -= 1
+    return "done"
+
+
+@functools.cache
+def double(count):
+    return count + count
+
+
+def larger(one: int, other: int):
+    return one if one >= other else other
+
+
+def roll():
+    return random.randint(1, 2)
+
+
+def save(path, count):
+    path.write_text(str(count + 2))
+
+
+def forget(count):
+    try:
+        os.remove(os.path.join(os.path.dirname(__file__), "absent.txt"))
+    except OSError:
+        pass
+    return count + 3
+
+
+def leave(count):
+    return count + 41
+
+
+def _unused(count):
+    return count + 4
+
+
+class Pass:
+    def __init__(self, clock):
+        self._clock, self._stamps = clock, []
+
+    def stamp(self):
+        self._stamps.append(self._clock.now)
+
+    def is_full(self):
+        return len(self._stamps) >= 3
+"""
+SUITE = """\
+import depot
+
+
+class Clock:
+    now = 5
+
+    def rewind(self):
+        self.now = 0
+
+
+def test_calls(tmp_path):
+    assert not depot.is_bulk(2, 30)
+    depot.tag(["a"])
+    depot.check(5)
+    depot.announce(2)
+    depot.legacy(1)
+    depot.countdown(0)
+    depot.save(tmp_path / "count.txt", 1)
+    depot.forget(1)
+
+
+def test_pass():
+    ticket = depot.Pass(Clock())
+    ticket.stamp()
+    assert not ticket.is_full()
+"""
+CHANGES = {
+    "boundary": ("each > 3", "each >= 3"),
+    "constant": ("7 * 1000", "7 * 1001"),
+    "pattern": ("[xz]{2}", "[xz]{3}"),
+    "float": ("total / 7", "total * 7"),
+    "float-too": ("total / 7", "total - 7"),
+    "argument": ('items.append("seen")', "pass"),
+    "exception": ("age < 0", "age < -1"),
+    "message": ("too young", "too old"),
+    "output": ("count - 1)", "count + 1)"),
+    "warning": ("count > 4", "count > 5"),
+    "hang": ("count -= 1", "count += 1"),
+    "cached": ("count + count", "count - count"),
+    "equivalent": ("one >= other", "one > other"),
+    "chance": ("randint(1, 2)", "randint(1, 3)"),
+    "file": ("count + 2", "count - 2"),
+    "outside": ("count + 3", "count - 3"),
+    "crash": ("count + 41", "count + os._exit(0)"),
+    "private": ("count + 4", "count - 4"),
+    "sequence": (">= 3\n", "> 3\n"),
+}
+
+
+def mutant_of(label):
+    original, replacement = (text.rstrip("\n") for text in CHANGES[label])
+    before = CODE[: CODE.rindex(CHANGES[label][0])]
+    line, column = before.count("\n") + 1, len(before.rpartition("\n")[2]) + 1
+    place = {"line": line, "column": column, "end_line": line, "end_column": column + len(original)}
+    kind = {"function": "", "family": "", "operator": "", "status": "survived"}
+    return Mutant(id=label, file="depot.py", original=original, replacement=replacement, **place, **kind)
+
+
+def searched(project, labels):
+    mutants = {label: mutant_of(label) for label in labels}
+    return mutants, find_witnesses(project, vet(project, list(mutants.values())).candidates, [], Observer())
+
+
+@pytest.fixture(scope="module")
+def project(tmp_path_factory):
+    root = write_tree(tmp_path_factory.mktemp("depot"), {"depot.py": CODE, "test_depot.py": SUITE})
+    return discover(root, Options(jobs=2))
+
+
+@pytest.fixture(scope="module")
+def mutants(project):
+    found, notices = searched(project, CHANGES)
+    assert notices == ["The search for witnesses broke off for 1 of 19 mutants: a call crashed or did not return."]
+    return found
+
+
+@pytest.mark.parametrize(
+    ("label", "wanted"),
+    [
+        ("boundary", ") is False"),
+        ("constant", ") is True"),
+        ("pattern", "assert is_code("),
+        ("float", "== pytest.approx("),
+        ("argument", 'tag(items)\n    assert items == ["seen"]'),
+        ("exception", "with pytest.raises(ValueError):\n        check(-1)"),
+        ("message", 'match=r"^too young \\(below 0\\)$"'),
+        ("output", 'assert capsys.readouterr().out == "left: 1\\n"'),
+        ("warning", "with pytest.warns(UserWarning):\n        legacy(5)"),
+        ("hang", 'assert countdown(1) == "done"'),
+        ("cached", "assert double("),
+        ("file", "monkeypatch.chdir(tmp_path)"),
+        ("sequence", "class Clock:"),
+    ],
+)
+def test_a_witness_is_found(mutants, label, wanted):
+    assert wanted in mutants[label].witness.test
+    assert "Confirm that the expected value is right" in mutants[label].witness.test
+
+
+def test_a_sequence_is_shrunk_to_the_calls_that_matter(mutants):
+    witness = mutants["sequence"].witness
+    assert (witness.call.count(".stamp()"), witness.call.count(".is_full()")) == (3, 1)
+    assert "rewind" not in witness.test
+    assert (witness.original, witness.mutated) == ("returns True", "returns False")
+
+
+def test_one_test_serves_two_mutants(mutants):
+    assert mutants["float"].witness.also_kills == ["float-too"]
+    assert mutants["float"].witness.test == mutants["float-too"].witness.test
+
+
+def test_a_search_in_vain_counts_its_inputs(mutants):
+    assert mutants["equivalent"].witness is None
+    assert mutants["equivalent"].inputs_tried > 30
+    assert mutants["private"].inputs_tried == 0
+
+
+@pytest.mark.parametrize("label", ["chance", "outside", "private"])
+def test_no_witness_rests_on_luck_or_on_harm_or_on_a_private_name(mutants, label):
+    assert mutants[label].witness is None
+
+
+def test_the_tests_pass_together_in_a_fresh_pytest(mutants, tmp_path):
+    write_tree(tmp_path, {"depot.py": CODE, "test_new.py": one_module(list(mutants.values()))})
+    run = subprocess.run([sys.executable, "-m", "pytest", "-W", "error"], cwd=tmp_path, capture_output=True, text=True)
+    assert f" {len({m.witness.test for m in mutants.values() if m.witness})} passed" in run.stdout
+    assert run.returncode == 0
+
+
+def test_the_search_repeats_itself(project):
+    first, second = (searched(project, ["pattern"])[0]["pattern"].witness for _ in range(2))
+    assert first is not None
+    assert first == second
+
+
+def test_a_test_must_pass_on_the_original_and_fail_on_the_mutant(project):
+    (candidate,) = vet(project, [mutant_of("float")]).candidates
+    checks = ["share(7) == 1", "share(0) == 0", "share(7) == 2", "__import__('pytest').skip()"]
+    claims = [Claim(f"from depot import share\ndef test_it():\n    assert {check}\n", candidate) for check in checks]
+    with open_bench(project) as bench:
+        assert upheld(bench, claims) == claims[:1]
+
+
+def test_nothing_is_searched_without_confinement(project, monkeypatch):
+    monkeypatch.setattr("auditor.witness.stage.unavailable", lambda: "Confinement needs Linux.")
+    found, notices = searched(project, ["boundary"])
+    assert found["boundary"].witness is None
+    assert notices == [
+        "No witnesses were searched for, since the search always runs confined. Confinement needs Linux."
+    ]
