@@ -1,0 +1,3 @@
+from tierlimit.public import RateLimiter
+
+__all__ = ["RateLimiter"]
