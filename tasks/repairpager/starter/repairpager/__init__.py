@@ -1,0 +1,3 @@
+from repairpager.public import paginate
+
+__all__ = ["paginate"]
