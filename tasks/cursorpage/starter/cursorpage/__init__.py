@@ -1,0 +1,3 @@
+from cursorpage.public import Paginator
+
+__all__ = ["Paginator"]
