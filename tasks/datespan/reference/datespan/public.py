@@ -22,9 +22,7 @@ def business_days_between(a: date, b: date) -> int:
 
 
 def _off_the_weekend(day: date, step: timedelta) -> date:
-    while day.weekday() >= _SATURDAY:
-        day += step
-    return day
+    return next(each for each in (day, day + step, day + 2 * step) if each.weekday() < _SATURDAY)
 
 
 def _business_days_until(day: date) -> int:

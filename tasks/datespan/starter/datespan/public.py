@@ -12,17 +12,13 @@ def add_business_days(start: date, n: int) -> date:
     step = -_DAY if n < 0 else _DAY
     for _ in range(abs(n)):
         day += step
-        while day.weekday() >= _SATURDAY:
-            day += _DAY
+        if day.weekday() >= _SATURDAY:
+            day += (7 - day.weekday()) * _DAY
     return day
 
 
 def business_days_between(a: date, b: date) -> int:
     """Count the business days after `a`, up to and including `b`."""
-    day, last = sorted((a, b))
-    count = 0
-    while day < last:
-        day += _DAY
-        if day.weekday() < _SATURDAY:
-            count += 1
-    return count
+    first, last = sorted((a, b))
+    days = [last - back * _DAY for back in range((last - first).days)]
+    return sum(day.weekday() < _SATURDAY for day in days)
