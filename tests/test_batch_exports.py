@@ -201,6 +201,17 @@ def test_helpers_and_junit_files_go_where_they_are_used(export, project):
     }
 
 
+def test_a_solution_that_is_only_an_init_file(export, tmp_path):
+    packet = prepared("toolguard").packet
+    changed = {**packet.solution, **packet.model}
+    [entry] = export(under("Student A", {Path(path).name: data for path, data in changed.items()})).entries
+
+    assemble(entry, packet, tmp_path / "submission")
+
+    assert list(packet.solution) == ["toolguard/__init__.py"]
+    assert files_of(tmp_path / "submission") == {**packet.starter, **changed}
+
+
 @pytest.mark.parametrize(
     ("files", "why"),
     [

@@ -39,6 +39,8 @@ class _Assembly:
     def __init__(self, packet: Packet, target: Path, work: Path) -> None:
         self.notes: list[str] = []
         self._packet = packet
+        # An `__init__.py` is a sign of the solution only where the task has no other module.
+        self._modules = [path for path in packet.solution if not path.endswith("__init__.py")] or list(packet.solution)
         self._target = target
         self._work = work
         self._archives_opened = 0
@@ -112,7 +114,7 @@ class _Assembly:
         if unopened := next((path for path in files if path.lower().endswith(_UNOPENED)), None):
             raise InputError(f"{unopened} is neither a zip nor a tarball.", "Unpack it, and run the batch again.")
         if is_loose:
-            wanted = ", ".join(path for path in self._packet.solution if not path.endswith("__init__.py"))
+            wanted = ", ".join(self._modules)
             raise InputError(f"None of its files ({', '.join(files[:8])}) is named like {wanted}.", ARRANGE)
         self._copy(tree)  # Grading says what it lacks.
 
@@ -140,8 +142,8 @@ class _Assembly:
         return any(not self._packet.packages.isdisjoint(path.split("/")) for path in paths)
 
     def _has_solution_among(self, loose: Mapping[str, Path]) -> bool:
-        sources = {name: path for name, path in loose.items() if name.endswith(".py") and name != "__init__.py"}
-        return any(place({name: path}, self._packet)[name] in self._packet.solution for name, path in sources.items())
+        sources = {name: path for name, path in loose.items() if name.endswith(".py")}
+        return any(place({name: path}, self._packet)[name] in self._modules for name, path in sources.items())
 
     def _copy(self, tree: Tree, without: Mapping[str, Path] | None = None) -> None:
         self._target.mkdir()

@@ -74,7 +74,7 @@ def _plain_entry(path: Path) -> Entry:
 
 def _items(folder: Path) -> list[Path]:
     try:
-        return [path for path in folder.iterdir() if not is_litter(path.name)]
+        return sorted(path for path in folder.iterdir() if not is_litter(path.name))
     except OSError as error:
         raise InputError(f"Cannot read {folder}: {error.strerror}.", "Check its permissions.") from None
 
