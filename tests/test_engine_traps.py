@@ -174,6 +174,12 @@ def test_a_mutant_that_runs_wild_gets_the_verdict_of_a_fresh_pytest(judge, mutat
     assert judge("def f():\n    return 1\n", "def test(): assert lib.f()", "return 1", mutated)[0] == status
 
 
+def test_a_loop_that_is_long_on_the_unchanged_code_too_is_no_hang(judge, monkeypatch):
+    monkeypatch.setattr("auditor.engine.runner._STEP_FLOOR", 100)
+    source = "def f():\n    n = 0\n    while n < 500:\n        n += 2\n    return n\n"
+    assert judge(source, "def test(): assert lib.f() == 500", "2", "1") == ("survived", WARM)
+
+
 def test_a_mutant_that_waits_for_ever_times_out(judge):
     settings = {"pyproject.toml": "[tool.audit]\ntimeout = 3\n"}
     waiting = "__import__('threading').Event().wait()"

@@ -16,9 +16,10 @@ from auditor.worker.protocol import Job
 
 _GRACE_SECONDS = 3.0
 _SLOWDOWN_ALLOWED = 5
-# A loop is endless after 100 times the steps that the whole test had time for, but never before ten million.
+# A loop is endless after 100 times its steps on the unchanged code, but never before ten million.
 _STEP_FLOOR = 10_000_000
-_STEPS_PER_SECOND = 100 * 20_000_000
+_STEP_FACTOR = 100
+_UNLIMITED_STEPS = 2**31 - 1
 _MOST_HOOKING_ROUNDS = 4
 
 
@@ -30,8 +31,8 @@ class Runner:
         self._kept = baseline.kept
         self._standing: Job = {**baseline.job(), "tidy": reach_map.reached_outside}
         self._suite_seconds = reach_map.seconds(reach_map.everything)
-        floor = step_floor or _STEP_FLOOR
-        self._steps = [max(floor, int(case.seconds * _STEPS_PER_SECOND)) for case in baseline.cases]
+        self._step_floor = step_floor or _STEP_FLOOR
+        self._allowed_steps: dict[tuple[str, str, int], int] = {}  # by file, function and test, once counted
         self._hooked: frozenset[str] = frozenset()
         self._controls: dict[Attempt, bool] = {}
         self._parked: dict[tuple[Lane, Route], bool] = {}
@@ -52,14 +53,38 @@ class Runner:
 
     def run(self, lane: Lane, attempt: Attempt, candidate: Candidate | None = None) -> Run:
         """The mutant goes to the disk, for whatever is imported anew, and into what is imported already."""
+        run = self._run(lane, attempt, candidate)
+        if candidate and run.first("endless") and self._allow_more_steps(lane, attempt, candidate, run):
+            return self.run(lane, attempt, candidate)
+        return run
+
+    def _allow_more_steps(self, lane: Lane, attempt: Attempt, candidate: Candidate, run: Run) -> bool:
+        """Counts the unchanged function's steps, which only a mutant that has used up the floor makes necessary."""
+        mutant, tests = candidate.mutant, self._tests(attempt)
+        key = mutant.file, mutant.function, tests[max(run.last_started, 0)]
+        if key in self._allowed_steps:
+            return False
+        job: Job = {"lean": attempt.lean, "hooked": sorted(self._hooked), "tests": tests, "keep_going": True}
+        job |= {"swap": {**candidate.edit, "text": mutant.original}, "steps": [_UNLIMITED_STEPS]}
+        ended = lane.run("warm", job, self._limit(attempt)).first("ended")
+        counts = ended["steps"] if ended else [_UNLIMITED_STEPS] * len(tests)
+        for index, count in zip(tests, counts, strict=True):
+            allowed = min(max(self._step_floor, _STEP_FACTOR * count), _UNLIMITED_STEPS)
+            self._allowed_steps[mutant.file, mutant.function, index] = allowed
+        return self._allowed_steps[key] > self._step_floor
+
+    def _tests(self, attempt: Attempt) -> list[int]:
+        return self._kept if attempt.tests is None else list(attempt.tests)
+
+    def _run(self, lane: Lane, attempt: Attempt, candidate: Candidate | None) -> Run:
         job: Job = {"lean": attempt.lean, "hooked": sorted(self._hooked), "keep_going": attempt.keep_going}
-        indexes = self._kept
         if attempt.tests is not None:
-            job["tests"] = indexes = list(attempt.tests)
+            job["tests"] = list(attempt.tests)
         if attempt.route == "warm" and candidate:
+            place = candidate.mutant.file, candidate.mutant.function
             job["swap"] = candidate.edit
             job["homes"], job["redo"] = self._map.homes(candidate), candidate.may_redo
-            job["steps"] = [self._steps[index] for index in indexes] or [_STEP_FLOOR]
+            job["steps"] = [self._allowed_steps.get((*place, i), self._step_floor) for i in self._tests(attempt)]
             if attempt.tests is not None and attempt.is_conclusive:
                 job["watch"] = list(indexes_of(self._map.writers))
         if attempt.route in ("plain", "fresh"):
@@ -93,7 +118,7 @@ class Runner:
 
     def index_of_last(self, attempt: Attempt, run: Run) -> int | None:
         """The test that was running at the end, where the collection is known to be the baseline's."""
-        indexes = self._kept if attempt.tests is None else attempt.tests
+        indexes = self._tests(attempt)
         if not 0 <= run.last_started < len(indexes):
             return None
         index = indexes[run.last_started]

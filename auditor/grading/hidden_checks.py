@@ -33,9 +33,7 @@ _FOLDER = "_audit_checks"
 _SILENT_TIME_LIMITS = 15
 _LONGEST_COUNTEREXAMPLE = 1000
 # A mutant that hangs does so in every check, and checks are small: they get less patience than a suite.
-# That still allows a loop some fifteen times the steps that the traced check could have had time for.
 _STEP_FLOOR = 100_000
-_LESS_PATIENCE = 20
 # With less source than this, a second interpreter costs more than it saves.
 _CHARACTERS_FOR_ONE_LANE = 2500
 _UNUSED_PLUGINS = ("doctest", "junitxml", "pastebin", "stepwise", "faulthandler", "unraisableexception")
@@ -78,8 +76,7 @@ class HiddenChecks:
         if len(failed) == len(self._behaviours):
             return None
         traced = self._green_trace or self._bench.do(lambda lane: self._run(lane, {"trace": True}, failed, {}))
-        seconds = {event["index"]: event["seconds"] / _LESS_PATIENCE for event in traced.all("cpu-time")}
-        cases = [replace(case, seconds=seconds.get(index, 0.0)) for index, case in enumerate(cases_of(traced))]
+        cases = cases_of(traced)
         if {index for index, case in enumerate(cases) if case.outcome == "passed"} | failed != self._everything:
             return None
         baseline = Baseline(cases, traced, traced, uncollectable=[], skipped_files=[], discredited=failed)
@@ -107,7 +104,7 @@ class HiddenChecks:
 
     def _run(self, lane: Lane, job: Job, skipped: frozenset[int], files: Files) -> Run:
         ids = [f"{_FOLDER}/test_hidden.py::test_{self._behaviours[index]}" for index in sorted(skipped)]
-        job = {**job, "report": True, "skip_ids": ids, "probes": {**job.get("probes", {}), "cpu_times": {}}}
+        job = {**job, "report": True, "skip_ids": ids}
         run = lane.run(self._bench.whole_route, job, self._limit, files)
         check_environment(self._bench.project, run)
         return run

@@ -8,7 +8,7 @@ import os
 import sys
 import threading
 import traceback
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 from pathlib import Path
 from typing import Any
 
@@ -45,6 +45,7 @@ class Driver:
         self._kept: list[pytest.Item] = []
         self._indexes: dict[int, int] = {}
         self._position = -1
+        self._step_counts: list[Callable[[], int]] = []
         self._has_failed = False
         self._describer: Describer | None = None
         self._tracer: Tracer | None = None
@@ -217,7 +218,7 @@ class Driver:
         self._run_tests(session, items)
         if any(not thread.daemon for thread in threading.enumerate()[1:]):
             threading._shutdown()  # type: ignore[attr-defined]
-        self._events.emit("ended", code=0)
+        self._events.emit("ended", code=0, steps=[count() for count in self._step_counts])
         _exit(0)
 
     def _run_tests(self, session: pytest.Session, items: list[pytest.Item]) -> bool:
@@ -255,7 +256,8 @@ class Driver:
         self._position += 1
         self._events.started(self._position)
         if steps := self.job.get("steps"):
-            swapping.allow_steps(steps[min(self._position, len(steps) - 1)], lambda: self._events.leave("endless"))
+            allowed = steps[min(self._position, len(steps) - 1)]
+            self._step_counts.append(swapping.allow_steps(allowed, lambda: self._events.leave("endless")))
 
     @pytest.hookimpl(trylast=True)
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:

@@ -8,6 +8,7 @@ import contextlib
 import functools
 import gc
 import itertools
+import operator
 import os
 import sys
 from collections import defaultdict
@@ -120,13 +121,15 @@ class Swapper:
         return swaps
 
 
-def allow_steps(count: int, on_excess: Callable[[], object]) -> None:
-    """Let the mutant's `while` loops go round this many more times."""
+def allow_steps(count: int, on_excess: Callable[[], object]) -> Callable[[], int]:
+    """Let the mutant's `while` loops go round this many more times. Returns a way to ask how often they have."""
+    left = itertools.repeat(None, count)
 
     def beyond() -> Iterator[object]:
         yield on_excess()
 
-    setattr(builtins, _STEP, itertools.chain(itertools.repeat(None, count), beyond()).__next__)
+    setattr(builtins, _STEP, itertools.chain(left, beyond()).__next__)
+    return lambda: count - operator.length_hint(left)
 
 
 def _key(path: str, code: CodeType) -> tuple[str, str, int]:
