@@ -12,7 +12,7 @@ from .running import Outcome, Trace
 from .surface import Surface, origin_of
 from .terms import Term, call, constant, name
 
-Aspect = Literal["value", "raises", "message", "status", "printed", "warned"]
+Aspect = Literal["value", "raises", "message", "status", "printed", "warned", "warning"]
 
 # From the most telling.
 PLAIN, INDIRECT, WEAK, HANGS = range(4)
@@ -67,6 +67,10 @@ def find_check(original: Trace, mutated: Trace, surface: Surface) -> Check | Non
         return Check("printed", PLAIN, f"prints {_short(repr(ours.printed))}", f"prints {_short(repr(theirs.printed))}")
     if ours.warned != theirs.warned:
         return Check("warned", PLAIN, _warning_words(ours), _warning_words(theirs))
+    if ours.warning != theirs.warning and len(ours.warning) < _LONGEST_EXPECTATION:
+        return Check(
+            "warning", INDIRECT, f"warns {_short(repr(ours.warning))}", f"warns {_short(repr(theirs.warning))}"
+        )
     return None
 
 

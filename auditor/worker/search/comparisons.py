@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from ..units import read_source
 
 _NOTE = "_audit_operand_"
-_MOST_NOTED = 48
+_MOST_NOTED_OF_A_SITE = 4
 _COMPARABLE = (int, float, str)
 
 
@@ -32,10 +32,16 @@ class Comparison(NamedTuple):
 
 class ComparisonLog:
     def __init__(self) -> None:
-        self.noted: list[Comparison] = []
+        self._noted: list[Comparison] = []
         self.places: list[tuple[str, int]] = []  # by site, its file and line
         self._previous: dict[int, object] = {}
+        self._visits: dict[int, int] = {}
         setattr(builtins, _NOTE, self._note)
+
+    def begin(self) -> list[Comparison]:
+        """The list to which the comparisons go from now on."""
+        self._noted, self._visits = [], {}
+        return self._noted
 
     def instrumented(self, file: str) -> CodeType:
         tree = ast.parse(read_source(file), file)
@@ -57,11 +63,12 @@ class ComparisonLog:
 
     def _note(self, site: int, is_first: bool, value: Any) -> Any:
         self._previous[site] = value
-        if not is_first and len(self.noted) < _MOST_NOTED:
+        if not is_first and (visits := self._visits.get(site, 0)) < _MOST_NOTED_OF_A_SITE:
+            self._visits[site] = visits + 1
             left = self._previous.get(site - 1)
             if _is_small(left):
                 rights = list(value)[:8] if type(value) in (tuple, list, dict) else [value]
-                self.noted += (Comparison(site, left, right) for right in rights if _is_small(right))
+                self._noted += (Comparison(site, left, right) for right in rights if _is_small(right))
         return value
 
 

@@ -22,8 +22,9 @@ from .variation import WORK_OF_MAKING_AN_INPUT, Variation
 from .worlds import World
 from .writing import write_test
 
-_SHARE_FOR_REPLAY = 0.5
+_SHARE_FOR_REPLAY = 0.35
 _SHARE_AFTER_A_WEAK_WITNESS = 0.25
+_WEIGHT_OF_A_LANDMARK = 4
 _MOST_STALLS = 8
 
 
@@ -134,7 +135,8 @@ class Hunt:
         if nearness > quarry.nearness:
             quarry.nearness, quarry.parents, quarry.boundary = nearness, [trace], None
         elif nearness == quarry.nearness and (is_promising or len(quarry.parents) < 8):
-            quarry.parents.append(trace)
+            # Those that found a new path are the best to build on, and the author's many alike must not drown them.
+            quarry.parents += [trace] * (_WEIGHT_OF_A_LANDMARK if trace.is_landmark else 1)
         if nearness == quarry.nearness:
             own_lines = quarry.target.lines or quarry.leftovers.lines
             lines = own_lines if nearness == math.inf else quarry.target.function_lines
@@ -158,7 +160,11 @@ class Hunt:
             _, trace, comparison = quarry.boundary
             return (variation.towards(trace, comparison) if chance > 0.85 else None) or variation.of(trace)
         parent = min(random.choices(quarry.parents, k=2), key=lambda trace: len(trace.asked))
-        return variation.of(_cut_after_the_mutant(parent, target, random))
+        parent = _cut_after_the_mutant(parent, target, random)
+        nearby = [one for one in parent.comparisons if self._log.places[one.site] in target.function_lines]
+        if nearby and chance < 0.4:
+            return variation.towards(parent, random.choice(nearby)) or variation.of(parent)
+        return variation.of(parent)
 
     def _reports(self, quarries: list[Quarry]) -> Iterator[dict[str, Any]]:
         """Takes the test that kills the most, again and again, so that few tests serve all."""

@@ -41,7 +41,8 @@ class Outcome(NamedTuple):
     text: str = ""  # the value, or the exception's class
     message: str = ""
     printed: str = ""
-    warned: tuple[str, ...] = ()
+    warned: tuple[str, ...] = ()  # the classes
+    warning: str = ""  # the text of the first
 
 
 @dataclass
@@ -79,12 +80,12 @@ class Runner:
         self._lines: set[Line] = set()
         self._steps_left = 0
         self._output = io.StringIO()
-        self._warned: list[type[Warning]] = []
+        self._warned: list[tuple[type[Warning], str]] = []
         warnings.resetwarnings()
         warnings.simplefilter("always")
         warnings.simplefilter("ignore", ResourceWarning)  # These two come whenever the collector gets round to it.
         warnings.filterwarnings("ignore", "coroutine .* was never awaited")
-        warnings.showwarning = lambda message, category, *_, **__: self._warned.append(category)
+        warnings.showwarning = lambda message, category, *_, **__: self._warned.append((category, str(message)))
         sys.stdin, sys.stdout, sys.argv = io.StringIO(), self._output, ["program"]
         sys.dont_write_bytecode = True
         signal.signal(signal.SIGVTALRM, self._on_dragging)
@@ -97,7 +98,7 @@ class Runner:
         self.worlds.activate(world)
         self.guard.reset()
         trace, names = Trace(program, program), {"__name__": "test_witness"}
-        self._log.noted, self._steps_left = trace.comparisons, steps
+        trace.comparisons, self._steps_left = self._log.begin(), steps
         work_before = self.work
         random.seed(seed)
         try:
@@ -115,7 +116,8 @@ class Runner:
         except Abandoned:
             trace.is_usable = False
             self.stalls += not self.guard.was_breached
-        self._lines, self._log.noted = set(), []
+        self._lines = set()
+        self._log.begin()
         trace.lines.update(*trace.lines_by_step)
         trace.is_usable &= not self.guard.was_breached
         trace.steps_taken = steps - self._steps_left
@@ -165,10 +167,11 @@ class Runner:
                     trace.misused.add(index)
                 value = error.with_traceback(None)
         if self._warned or self._output.tell():
-            warned = tuple(sorted({category.__name__ for category in self._warned}))
+            warned = tuple(sorted({category.__name__ for category, _ in self._warned}))
             outcome = outcome._replace(printed=self._output.getvalue(), warned=warned)
             if self._warned:
-                trace.warnings[index] = self._warned[0]
+                trace.warnings[index] = self._warned[0][0]
+                outcome = outcome._replace(warning=_ADDRESS.sub("", self._warned[0][1]))
         trace.outcomes.append(outcome)
         trace.values.append(value)
 

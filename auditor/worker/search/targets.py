@@ -44,6 +44,7 @@ class Target:
         elif self.lines & run_on_import:
             self.lines = set()
         self.nearest_constants = constants_in(around[-1:], order["reach"] if functions else (self.line, self.line))
+        self.nearest_constants += constants_in(around[-1:], (self.line, self.line)) * 3
         self.nearest_constants += _constants_of_text(self._edit["text"])
         self.constants = constants_in(functions[:1] or around[-1:])
 

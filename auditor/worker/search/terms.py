@@ -11,6 +11,7 @@ Path = tuple[int, ...]  # leads from a term to one of its parts
 
 COLLECTIONS = ("list", "tuple", "set", "dict")
 PAIR = "{}: {}"
+_LONGEST_RUN = 12  # of one character, to be spelled out
 
 
 class Term:
@@ -159,6 +160,8 @@ def _text(kind: Kind, label: Any, parts: list[str]) -> str:
 def _constant_text(value: object) -> str:
     if isinstance(value, float) and not math.isfinite(value):
         return f'float("{value}")'
+    if isinstance(value, str | bytes) and len(value) > _LONGEST_RUN and len(set(value)) == 1:
+        return f"{_constant_text(value[:1])} * {len(value)}"
     text = repr(value)
     if isinstance(value, str | bytes) and '"' not in text:  # Double quotes, as most formatters have it.
         return text.replace("'", '"')

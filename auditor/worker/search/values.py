@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import collections.abc
+import re
 import types
 import typing
 from collections import defaultdict
@@ -21,6 +22,7 @@ from .terms import PAIR, Kind, Term, call, constant, form, keyword, name
 _SMALL_NUMBERS = (0, 1, 2, 3, 1, 2, 4, 5, 10, -1, 100)
 _WORDS = ("a", "b", "abc", "", "Ab", "a b", "1", "x.y", "a-b", "a_b", "0", "\u00e9")
 _CHARACTERS = "as0 1.-_A/9z+"
+_TOKEN = re.compile(r"\d+|[^\W\d]+|[^\w\s.]+")
 _MOST_REMEMBERED = 200
 _DEEPEST = 3
 _DATES = name("datetime.date", "import datetime"), name("datetime.datetime", "import datetime")
@@ -207,6 +209,8 @@ class Values:
 
     def _near_text(self, text: str) -> str:
         random = self._random
+        if random.random() < 0.5 and (changed := self._with_another_token(text)):
+            return changed
         start = random.choice((0, len(text), random.randint(0, len(text)), random.randint(0, len(text))))
         end = random.randint(start, min(len(text), start + 3))
         piece = self._scalar(str)
@@ -225,6 +229,22 @@ class Values:
             random.choice((text.upper(), text.lower(), text.title(), piece.title())),
         )
         return str(random.choice(choices))[:200]
+
+    def _with_another_token(self, text: str) -> str | None:
+        """In a text that the code takes apart: another number, or another of the code's words or signs."""
+        random = self._random
+        known = [value for value in self.constants if isinstance(value, str) and 0 < len(value) < 30]
+        if not (tokens := list(_TOKEN.finditer(text))):
+            return None
+        token = random.choice([*tokens, *(token for token in tokens if token[0] in known for _ in range(4))])
+        if token[0].isdecimal():
+            number = int(token[0])
+            new = str(random.choice((0, 0, 1, number + 1, max(number - 1, 0))))
+        elif not (
+            new := random.choice([value for value in known if value[0].isalpha() == token[0][0].isalpha()] or [""])
+        ):
+            return None
+        return text[: token.start()] + new + text[token.end() :]
 
     def _resized(self, term: Term) -> Term:
         random, parts = self._random, list(term.parts)

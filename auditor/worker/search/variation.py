@@ -70,6 +70,8 @@ class Variation:
         random = self._random
         left, right = random.sample((comparison.left, comparison.right), 2)
         places = self._places(trace.asked, lambda term: term.kind in ("constant", "list", "tuple"))
+        if not any(_is_same(term.label, left) for _, _, term in places):
+            left, right = (right, left) if any(_is_same(term.label, right) for _, _, term in places) else (left, right)
         same = [place for place in places if place[2].kind == "constant" and _is_same(place[2].label, left)]
         distance = comparison.distance
         if same and random.random() < 0.8:
@@ -77,7 +79,7 @@ class Variation:
             new = constant(right if distance is None else right + random.choice((0, 0, 1, -1)))
         elif places:
             index, path, old = random.choice(places)
-            new = _shifted(old, left, right, random.choice((0, 0, 0, 1, -1))) or old
+            new = _shifted(old, left, right, random) or old
         else:
             return None
         return with_term(trace.asked, index, trace.asked[index].term.replace(path, new))
@@ -219,17 +221,18 @@ def _is_same(value: object, other: object) -> bool:
     return not isinstance(value, bool) and value == other
 
 
-def _shifted(old: Term, left: float | str, right: float | str, offset: int) -> Term | None:
+def _shifted(old: Term, left: float | str, right: float | str, random: Random) -> Term | None:
     """As if `left` were computed from the value: as a part of it, as its length, or by adding to it."""
-    value = old.label
+    value, offset = old.label, random.choice((0, 0, 0, 1, -1))
     if isinstance(left, str) or isinstance(right, str):
         is_part = isinstance(value, str) and str(left) in value
         return constant(value.replace(str(left), str(right), 1)) if is_part else None
     gap = right - left + offset
     if type(value) in (int, float):
         return constant(round(value + gap, 9))
-    if isinstance(value, str) and str(left) in value:
-        return constant(value.replace(str(left), str(right + offset), 1))
+    if isinstance(value, str) and (starts := [at for at in range(len(value)) if value.startswith(str(left), at)]):
+        start = random.choice(starts)
+        return constant(f"{value[:start]}{right + offset}{value[start + len(str(left)) :]}")
     items = value if isinstance(value, str) else old.parts
     if not items or not isinstance(gap, int) or not 0 <= len(items) + gap <= _LONGEST_PADDING:
         return None

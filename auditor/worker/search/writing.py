@@ -55,7 +55,8 @@ def _lines_of(
     contexts, after, terms = [], [], []
     if index in trace.warnings:
         terms += [pytest, class_term(trace.warnings[index], surface)]
-        contexts.append(f"pytest.warns({terms[-1].text})")
+        match = f", match={_pattern(outcome.warning)}" if aspect == "warning" else ""
+        contexts.append(f"pytest.warns({terms[-1].text}{match})")
     elif aspect == "warned":
         terms.append(name("warnings", "import warnings"))
         contexts.append('warnings.catch_warnings(action="error")')
@@ -155,9 +156,10 @@ def _last_asked(term: Term) -> str:
 
 def _ending(trace: Trace, check: Check) -> str:
     outcome = trace.outcomes[-1]
-    if check.aspect in ("printed", "warned"):
-        does = outcome.printed if check.aspect == "printed" else outcome.warned
-        return {"printed": ("prints_nothing", "prints"), "warned": ("does_not_warn", "warns")}[check.aspect][bool(does)]
+    if check.aspect == "printed":
+        return "prints" if outcome.printed else "prints_nothing"
+    if check.aspect in ("warned", "warning"):
+        return "warns" if outcome.warned else "does_not_warn"
     if outcome.how == "raises":
         return "exits" if check.aspect == "status" else f"raises_{_snake(outcome.text)}"
     is_direct = check.template in ("{} is {}", "{} == {}")
