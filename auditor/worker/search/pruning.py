@@ -36,7 +36,9 @@ def _pruned(definition: str, named: frozenset[str]) -> str:
 
 
 def _is_needed(member: ast.stmt, named: frozenset[str]) -> bool:
-    label = ast.unparse(member.targets[0]) if isinstance(member, ast.Assign) else getattr(member, "name", None)
+    label = getattr(member, "name", None)
+    if isinstance(member, ast.Assign) and isinstance(member.value, ast.Call):  # a method, decorated by hand
+        label = ast.unparse(member.targets[0])
     return label is None or label in named or label.endswith("__")
 
 

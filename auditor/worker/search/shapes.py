@@ -96,7 +96,8 @@ def _object_shape(value: Any) -> Shape:
     own = {label for ancestor in kind.__mro__ if ancestor.__module__ != "builtins" for label in vars(ancestor)}
     operations = [_syntax(label) for label in _SYNTAX if label in own and getattr(kind, label)]
     questions: list[Question] = []
-    for label in sorted(label for label in {*own, *getattr(value, "__dict__", ())} if not label.startswith("_")):
+    fields = () if kind.__module__ == "contextlib" else getattr(value, "__dict__", ())  # Those are its workings.
+    for label in sorted(label for label in {*own, *fields} if not label.startswith("_")):
         static = inspect.getattr_static(value, label, None)
         is_property = isinstance(static, property)
         member = None if is_property else getattr(value, label, None)

@@ -10,6 +10,7 @@ from .pruning import with_leaner_helpers
 from .terms import COLLECTIONS, Program, Term, constant, with_term, without
 
 _MOST_TRIES = 150
+_MOST_ITEMS_TO_DROP = 12  # one by one
 
 
 def shrink(program: Program, still_differs: Callable[[Program], bool], authors_values: set[str]) -> Program:
@@ -62,7 +63,9 @@ def _simpler(term: Term, authors_values: set[str]) -> Iterator[Term]:
     if term.kind in COLLECTIONS and term.kind != "tuple":
         if len(parts) > 3:
             yield from (term.with_parts(half) for half in (parts[: len(parts) // 2], parts[len(parts) // 2 :]))
-        yield from (term.with_parts(parts[:at] + parts[at + 1 :]) for at in range(min(len(parts), 12)))
+        if len(parts) > _MOST_ITEMS_TO_DROP and term.kind == "list":
+            yield term.with_parts(parts[:1] * len(parts))
+        yield from (term.with_parts(parts[:at] + parts[at + 1 :]) for at in range(min(len(parts), _MOST_ITEMS_TO_DROP)))
     elif term.kind == "call" and not hasattr(builtins, parts[0].text):
         optional = [at for at in range(1, len(parts)) if parts[at].kind == "keyword" or at == len(parts) - 1]
         yield from (term.with_parts(parts[:at] + parts[at + 1 :]) for at in optional)

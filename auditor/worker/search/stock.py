@@ -26,7 +26,7 @@ _RUN_MODULE = name(
     "import sys",
     "def run_module(name, arguments):\n"
     '    """The exit status of `python -m name arguments`."""\n'
-    "    usual, sys.argv = sys.argv, [name, *arguments]\n"
+    "    usual, sys.argv = sys.argv, [name, *map(str, arguments)]\n"
     "    try:\n"
     '        runpy.run_module(name, run_name="__main__")\n'
     "    except SystemExit as stop:\n"

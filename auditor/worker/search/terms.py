@@ -11,7 +11,7 @@ Path = tuple[int, ...]  # leads from a term to one of its parts
 
 COLLECTIONS = ("list", "tuple", "set", "dict")
 PAIR = "{}: {}"
-_LONGEST_RUN = 12  # of one character, to be spelled out
+_LONGEST_RUN = 12  # of one character or item, to be spelled out
 
 
 class Term:
@@ -150,6 +150,8 @@ def _text(kind: Kind, label: Any, parts: list[str]) -> str:
             return f"{parts[0]}.{label}"
         case "form":
             return str(label.format(*parts))
+        case "list" if len(parts) > _LONGEST_RUN and len(set(parts)) == 1 and parts[0][0] not in "[{":
+            return f"[{parts[0]}] * {len(parts)}"
         case "list":
             return f"[{', '.join(parts)}]"
         case "tuple":

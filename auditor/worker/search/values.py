@@ -44,6 +44,11 @@ class Vocabulary:
     everything: list[Term] = field(default_factory=list)
     texts: set[str] = field(default_factory=set)
 
+    @property
+    def share_of_texts(self) -> float:
+        texts, numbers = len(self.by_type[str]), len(self.by_type[int])
+        return (texts + 1) / (texts + numbers + 4)
+
     def learn(self, parameter: str, term: Term) -> None:
         known = self.by_parameter[parameter]
         if len(known) < _MOST_REMEMBERED and all(term.text != other.text for other in known):
@@ -103,6 +108,8 @@ class Values:
             return value_of_type
         if parameter.default and parameter.default.text != "None":
             return self.near(parameter.default)
+        if not parameter.name.endswith("s") and not self.may_be_odd and random.random() < 0.9:
+            return constant(self._scalar(str if random.random() < self._vocabulary.share_of_texts else int))
         return self._guess(depth)
 
     def near(self, term: Term) -> Term:

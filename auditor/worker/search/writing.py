@@ -13,6 +13,7 @@ from .layout import CAUTION, INDENT, module_text
 from .running import Trace
 from .surface import Surface
 from .terms import Step, Term, constant, name
+from .worlds import bound_by
 
 _LONGEST_NAME = 60
 _LONGEST_INLINED = 70
@@ -92,7 +93,7 @@ def _readable_steps(trace: Trace) -> list[tuple[int, Step, str]]:
     """Each step that remains once single-use values are written in place: its index, itself, and its name if any."""
     program = trace.program
     uses = Counter(part.label for step in program for _, part in step.term.walk() if part.kind == "variable")
-    taken = {word for step in program for need in step.term.needs for word in re.findall(r"\w+", need)}
+    taken = {label for step in program for need in step.term.needs for label in bound_by(need)}
     taken |= {"pytest", "warnings", "stop", "capsys", "tmp_path", "monkeypatch"}
     written: dict[int, Term] = {}
     steps = []
