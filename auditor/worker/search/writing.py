@@ -141,7 +141,7 @@ def _test_name(steps: list[tuple[int, Step, str]], trace: Trace, check: Check, s
     given = [_in_words(part) for part in parts if part.kind in ("constant", "keyword") or part.text in ("[]", "{}")]
     if len(steps) == 1 and 0 < len(given) <= 3 and all(given):
         words += ["with", *given]
-    elif (last := _last_asked(steps[-1][1].term)) and _snake(last) != words[0]:
+    elif (last := _last_asked(steps[-1][1].term)) and _snake(last) not in (words[0], "list"):
         words.append(_snake(last))
     ending = _ending(trace, check)
     start = "_".join(words) if len("_".join([*words, ending])) <= _LONGEST_NAME else words[0]
