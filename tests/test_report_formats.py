@@ -78,7 +78,7 @@ def test_a_hint_level_keeps_the_rest_out_of_the_file(kind, hints):
     assert told <= allowed
 
 
-@pytest.mark.parametrize("kind", RENDERERS.keys() - {"json"})
+@pytest.mark.parametrize("kind", sorted(RENDERERS.keys() - {"json"}))
 def test_reference_code_is_only_on_the_staff_page(kind):
     assert "reference_end" not in text(kind, graded_result("candidate"))
     assert ("reference_end" in text(kind, graded_result("staff"))) == (kind == "html")
