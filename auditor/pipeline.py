@@ -30,7 +30,6 @@ from auditor.scope.selection import select_mutants
 from auditor.teaching.dismissals import dismiss
 from auditor.teaching.hints import withhold
 from auditor.teaching.killers import list_every_killer
-from auditor.teaching.leads import Lead
 from auditor.teaching.next_tests import choose_next_tests
 from auditor.teaching.stage import study_survivors
 
@@ -49,7 +48,6 @@ class Planting:
     operators: dict[str, OperatorNote]
     scope: Scope = field(default_factory=Scope)
     notices: list[str] = field(default_factory=list)
-    leads: dict[str, Lead] = field(default_factory=dict)  # by id, once the undetected mutants are diagnosed
 
 
 def run_audit(
@@ -66,7 +64,7 @@ def run_audit(
         planting = plant_and_vet(project, catalog)
         evidence = pending.result()
         judge = judge_all(bench, evidence.baseline, planting.candidates, observer, cache)
-        planting.leads.update(study_survivors(bench, evidence.baseline, judge, planting.candidates, observer))
+        study_survivors(bench, evidence.baseline, judge, planting.candidates, observer)
         if project.matrix:
             list_every_killer(bench, evidence.baseline, judge, planting.candidates, observer)
     if project.explain:
@@ -161,7 +159,7 @@ def assemble(project: Project, evidence: Evidence, planting: Planting, began: fl
         import_graph=evidence.import_graph,
         scope=planting.scope,
         matrix=project.matrix,
-        next_tests=choose_next_tests(planting.mutants, planting.leads, planting.operators),
+        next_tests=choose_next_tests(planting.mutants, planting.operators),
     )
     return with_verdict(result)
 

@@ -49,6 +49,7 @@ class Mutant(Struct, kw_only=True):
     diagnosis: Diagnosis | None = None
     witness: Witness | None = None
     explanation: str | None = None  # the diagnosis in concrete words
+    suggestion: str | None = None  # the test to write; mutants of one file that share it need only that one
     inputs_tried: int = 0  # by a witness search that found no difference
     # In a grade: the ids of the task's behaviours that it breaks. Null where no hidden check looked at it.
     breaks: list[str] | None = None

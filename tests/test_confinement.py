@@ -7,6 +7,7 @@ import signal
 import socket
 import subprocess
 import sys
+import tempfile
 import textwrap
 import venv
 from pathlib import Path
@@ -353,6 +354,7 @@ def test_honest_tests_work(box, scratch):
 
 
 @pytest.mark.parametrize("method", ["fork", "spawn", *(["forkserver"] if HAS_SOCKET_FILES else [])])
-def test_process_pools_work(box_with_mounts, scratch, method):
+def test_process_pools_work(box_with_mounts, method):
     code = f"import multiprocessing as m\nwith m.get_context({method!r}).Pool(1) as pool: print(pool.map(abs, [-1]))"
-    assert run(box_with_mounts, scratch, code) == "[1]"
+    with tempfile.TemporaryDirectory() as scratch:  # A socket's path is limited to about 100 bytes.
+        assert run(box_with_mounts, Path(scratch), code) == "[1]"

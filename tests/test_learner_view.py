@@ -16,7 +16,6 @@ from auditor.reporting.terminal.page import Screen
 from auditor.reporting.terminal.summary import render_summary
 from auditor.result import CaseRecord, Grade, GradeRow, OperatorNote, Witness
 from auditor.teaching.hints import withhold
-from auditor.teaching.leads import Lead
 from auditor.teaching.next_tests import choose_next_tests
 
 WITNESS = Witness("total(the_input)", "def test_finished():\n    assert total(the_input) == 4711\n", "returns 4711")
@@ -35,7 +34,7 @@ def words(text):
 def taught():
     found = mutant("aa", function="hidden_place", witness=WITNESS, diagnosis="missing-input", explanation="The cause.")
     result = result_of(found)
-    result.operators, result.next_tests = NOTES, choose_next_tests([found], {}, NOTES)
+    result.operators, result.next_tests = NOTES, choose_next_tests([found], NOTES)
     return result
 
 
@@ -47,8 +46,10 @@ def test_survivors_of_one_test_are_folded_and_fruitless_searches_come_last():
         *(mutant(id, witness=WITNESS) for id in ("w1", "w2", "w3")),
         mutant("dead", status="killed"),
     ]
-    leads = {id: Lead("missing-input", "", f"Task {id[0]}") for id in ("x1", "x2", "x3", "x4", "t1", "t2")}
-    chosen = choose_next_tests(mutants, leads, NOTES)
+    for each in mutants:
+        if each.id in ("x1", "x2", "x3", "x4", "t1", "t2"):
+            each.suggestion = f"Task {each.id[0]}"
+    chosen = choose_next_tests(mutants, NOTES)
     assert [test.mutants for test in chosen] == [["w1", "w2", "w3"], ["t1", "t2"], ["alone"]]
     assert (chosen[0].test, chosen[1].title, chosen[1].lesson) == (WITNESS.test, "Task t", "The lesson.")
 

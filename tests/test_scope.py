@@ -157,7 +157,7 @@ def test_a_change_that_touches_no_code_meets_any_threshold(git, capsys):
     write("test_box.py", TESTS)
     git("add", ".")
     git("commit", "-m", "Add the box")
-    assert main(["mutate", ".", "--since", "HEAD", "--fail-under", "90", "--jobs", "1"]) == 0
+    assert main(["mutate", ".", "--since", "HEAD", "--fail-under", "90", "--jobs", "1", "--no-cache"]) == 0
     assert "changed since HEAD" in capsys.readouterr().out
 
 

@@ -68,7 +68,7 @@ def test_verify_names_each_thing_that_is_untrue(tmp_path, capsys):
     assert "survives: clamp.py:2, `low > high` to `low >= high`" in said
 
 
-@pytest.mark.skipif(not os.environ.get("AUDIT_TEST_ALL"), reason="slow: set AUDIT_ALL_SAMPLES=1")
+@pytest.mark.skipif(not os.environ.get("AUDIT_TEST_ALL"), reason="slow: set AUDIT_TEST_ALL=1")
 @pytest.mark.parametrize("packet", ["slotmerge", *sorted(PACKETS.iterdir())], ids=os.path.basename)
 def test_a_packet_of_each_kind_verifies(packet, capsys):
     assert verify(packet) == 0, capsys.readouterr().out

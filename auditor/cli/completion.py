@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import sys
+import copy
 from collections.abc import Callable, Iterable
 
 import click
@@ -50,7 +51,7 @@ class _Audit(click.Group):
         return [CompletionItem(word, help=help) for word, help in words.items() if word.startswith(incomplete)]
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        return _with_suggestions(load_command(cmd_name)) if cmd_name in COMMANDS else None
+        return _with_suggestions(copy.deepcopy(load_command(cmd_name))) if cmd_name in COMMANDS else None
 
 
 class _Suggesting(click.types.StringParamType):

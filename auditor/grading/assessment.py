@@ -68,7 +68,7 @@ def assess(prepared: PreparedTask, project: Project, claims: Path | None, observ
             labelling.result()
         bench.project = replace(bench.project, timeout=None)  # Now the baseline tells how long a run may take.
         judge = judge_own(bench, baseline, planting.candidates, observer)
-        planting.leads.update(study_survivors(bench, baseline, judge, planting.candidates, observer))
+        study_survivors(bench, baseline, judge, planting.candidates, observer)
         substitutes = {} if checked.counterexamples else _substitutes(packet, bench, judge, baseline, planting, trial)
     return Assessment(checked, evidence, shipped, planting, trial, substitutes)
 

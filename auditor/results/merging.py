@@ -12,6 +12,8 @@ from auditor.evidence.pseudo_tested import pseudo_tested
 from auditor.result import Finding, Mutant, Result, Scope, Shard, exact_score
 from auditor.results.comparing import identity_of
 from auditor.results.verdict import with_verdict
+from auditor.teaching.hints import withhold
+from auditor.teaching.next_tests import choose_next_tests
 
 MAX_NAMED = 20
 
@@ -32,7 +34,7 @@ def merge(named: Sequence[Named]) -> Result:
     notices = [notice for part in parts for notice in part.notices]
     if any((part.tests, part.coverage) != (parts[0].tests, parts[0].coverage) for part in parts):
         notices.append("The shards disagree on test counts or coverage; those of the first are shown.")
-    next_tests = [test for part in parts for test in part.next_tests]
+    operators = {name: note for part in parts for name, note in part.operators.items()}
     merged = replace(
         parts[0],
         scope=Scope(parts[0].scope.since),
@@ -41,12 +43,12 @@ def merge(named: Sequence[Named]) -> Result:
         notices=list(dict.fromkeys(notices)),
         findings=_findings(parts, mutants),
         mutants=mutants,
-        operators={name: note for part in parts for name, note in part.operators.items()},
+        operators=operators,
         matrix=all(part.matrix for part in parts),
-        next_tests=sorted(next_tests, key=lambda test: (-len(test.mutants), test.file, test.line)),
+        next_tests=choose_next_tests(mutants, operators),
         comparison=None,
     )
-    return with_verdict(merged)
+    return withhold(with_verdict(merged), merged.hints)
 
 
 def _findings(parts: Sequence[Result], mutants: Sequence[Mutant]) -> list[Finding]:

@@ -10,7 +10,6 @@ from auditor.engine.judge import Judge
 from auditor.engine.vetting import Candidate
 from auditor.teaching.explaining import explain_difference, explain_sameness
 from auditor.teaching.exposure import Exposures
-from auditor.teaching.leads import Lead
 from auditor.teaching.observing import THOROUGH, USUAL, Observatory
 from auditor.teaching.syntax import Syntax
 from auditor.teaching.unreached import explain_unreached
@@ -24,9 +23,9 @@ def diagnose(
     syntax: Syntax,
     *,
     thorough: bool = False,
-) -> dict[str, Lead]:
-    """Sets `diagnosis` and `explanation`, and returns them by id with the test that each calls for."""
-    known, leads = judge.reach_map, {}
+) -> None:
+    """Sets `diagnosis`, `explanation` and `suggestion`."""
+    known = judge.reach_map
     finder = Exposures(bench.project, known)
     exposures = {c.mutant.id: finder.of(c, syntax.change(c)) for c in candidates if c.mutant.status == "survived"}
     observatory = Observatory(bench, baseline, judge, THOROUGH if thorough else USUAL)
@@ -45,5 +44,4 @@ def diagnose(
             lead = explain_unreached(mutant, syntax.change(candidate), known)
         else:
             continue
-        mutant.diagnosis, mutant.explanation, leads[mutant.id] = lead.diagnosis, lead.explanation, lead
-    return leads
+        mutant.diagnosis, mutant.explanation, mutant.suggestion = lead.diagnosis, lead.explanation, lead.task or None

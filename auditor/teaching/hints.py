@@ -52,7 +52,9 @@ def _placeless(evidence: str) -> str:
 
 def _mutant_at(level: int, mutant: Mutant) -> Mutant:
     if level >= PLACE:
-        return replace(mutant, witness=Witness(mutant.witness.call, "") if mutant.witness and level >= INPUT else None)
+        if level < INPUT:
+            return replace(mutant, witness=None, suggestion=None)
+        return replace(mutant, witness=mutant.witness and Witness(mutant.witness.call, ""))
     # The detected ones too, or the gaps between them would show where the others are.
     return Mutant(
         id=mutant.id,

@@ -7,25 +7,20 @@ from collections.abc import Iterable, Mapping
 
 from auditor.reporting.tally import grouped, with_status
 from auditor.result import UNDETECTED, Mutant, NextTest, OperatorNote
-from auditor.teaching.leads import Lead, subject_of
+from auditor.teaching.leads import subject_of
 
 MOST_NEXT_TESTS = 3
 _LONGEST_CALL = 60
 
 
-def choose_next_tests(
-    mutants: Iterable[Mutant], leads: Mapping[str, Lead], operators: Mapping[str, OperatorNote]
-) -> list[NextTest]:
-    def task(mutant: Mutant) -> str:
-        return leads[mutant.id].task if mutant.id in leads else ""
-
+def choose_next_tests(mutants: Iterable[Mutant], operators: Mapping[str, OperatorNote]) -> list[NextTest]:
     def same_test(mutant: Mutant) -> tuple[str, ...]:
-        return (mutant.witness.test,) if mutant.witness else (mutant.file, task(mutant) or mutant.id)
+        return (mutant.witness.test,) if mutant.witness else (mutant.file, mutant.suggestion or mutant.id)
 
     def worth(group: list[Mutant]) -> tuple[int, ...]:
         first = _leader(group)
         may_not_matter = bool(first.inputs_tried and not first.witness)
-        is_concrete = bool(first.witness or task(first))
+        is_concrete = bool(first.witness or first.suggestion)
         return not may_not_matter, is_concrete, len(group), first.function != "<module>", first.diagnosis != "unknown"
 
     groups = sorted(grouped(with_status(mutants, *UNDETECTED), same_test).values(), key=worth, reverse=True)
@@ -33,7 +28,7 @@ def choose_next_tests(
     for group in groups[:MOST_NEXT_TESTS]:
         first = _leader(group)
         note = operators.get(first.operator)
-        title = _witness_title(first, first.witness.call) if first.witness else task(first)
+        title = _witness_title(first, first.witness.call) if first.witness else first.suggestion
         ids = [first.id, *(mutant.id for mutant in group if mutant is not first)]
         test = first.witness.test if first.witness else None
         lesson = note.lesson if note else ""

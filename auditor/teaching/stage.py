@@ -10,15 +10,14 @@ from auditor.engine.judge import Judge
 from auditor.engine.vetting import Candidate
 from auditor.observer import Observer
 from auditor.result import UNDETECTED
-from auditor.teaching.leads import Lead
 
 
 def study_survivors(
     bench: Bench, baseline: Baseline, judge: Judge, candidates: Sequence[Candidate], observer: Observer
-) -> dict[str, Lead]:
+) -> None:
     """Sets aside the undetected mutants that cannot matter, and diagnoses the rest."""
     if not (undetected := [candidate for candidate in candidates if candidate.mutant.status in UNDETECTED]):
-        return {}
+        return
     # Imported only now, since a strong suite needs none of it.
     from auditor.teaching.diagnosis import diagnose
     from auditor.teaching.equivalence import mark_equivalent
@@ -26,4 +25,4 @@ def study_survivors(
 
     observer.stage("Finding out why mutants survived")
     mark_equivalent(undetected, syntax := Syntax())
-    return diagnose(bench, baseline, judge, undetected, syntax, thorough=bench.project.explain)
+    diagnose(bench, baseline, judge, undetected, syntax, thorough=bench.project.explain)
