@@ -127,7 +127,10 @@ def judge_all(
         judge.judge(lane, candidate)
         observer.advance(next(done), len(candidates))
 
-    bench.map(judge_one, candidates)
+    def may_deadlock(candidate: Candidate) -> bool:
+        return bool(reach_map.of(candidate.mutant.file, candidate.reach).tests & reach_map.concurrent)
+
+    bench.map(judge_one, sorted(candidates, key=may_deadlock, reverse=True))  # The rest is done while those wait.
     return judge
 
 

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+import copy
 import os
 import sys
-import copy
 from collections.abc import Callable, Iterable
 
 import click

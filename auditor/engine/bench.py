@@ -22,7 +22,7 @@ T = TypeVar("T")
 U = TypeVar("U")
 
 _SPARE_LANES = 6
-_IDLE_CHECK_SECONDS = 0.2
+_IDLE_CHECK_SECONDS = 0.05
 
 
 class Bench:
@@ -60,11 +60,15 @@ class Bench:
         count = len(pending)
         results: dict[int, U] = {}
 
+        def take_one() -> tuple[int, T]:
+            # The neighbours of an item that waits tend to wait too, so the last lanes keep to the far end.
+            return pending.pop() if sum(lane.is_idle for lane in self._lanes) >= _SPARE_LANES else pending.popleft()
+
         def take() -> Iterator[tuple[int, T]]:
             with contextlib.suppress(IndexError):
-                yield pending.popleft()
+                yield take_one()
                 while self._busy() <= self._cores():  # Otherwise a lane that was idle has woken up.
-                    yield pending.popleft()
+                    yield take_one()
 
         def drain() -> None:
             try:

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from auditor.confinement.descendants import descendants
 
-_LONGEST_NAP = 0.2
+_LONGEST_NAP = 0.05
 # However busy the machine, a run ends after this many times its limit.
 _MOST_STRETCH = 10
 

@@ -16,6 +16,8 @@ from auditor.engine.run import Ending, Run
 from auditor.engine.runner import Runner
 from auditor.engine.vetting import Candidate
 
+_LONG_WAIT = 1.0
+
 
 class Judge:
     def __init__(
@@ -64,6 +66,8 @@ class Judge:
         if self._memory and (recalled := self._memory.recall(candidate, basis_of)):
             return recalled
         verdict, attempt, run = self._try(lane, candidate, attempts)
+        if verdict.killer is not None and run.seconds > _LONG_WAIT + self._baseline.run.seconds:
+            self._planner.note_slow(verdict.killer)
         if self._memory and verdict.status != "error":
             ran = (self._baseline.kept if attempt.tests is None else attempt.tests)[: run.last_started + 1]
             entered = next((event["entered"] for event in reversed(run.events) if "entered" in event), None)

@@ -64,6 +64,7 @@ class Planner:
         self._map = reach_map
         self._history = history
         self._slow = reach_map.slower_than(_SLOW_TEST)
+        self._waiting = 0
 
     def attempts(self, candidate: Candidate, reach: Reach) -> Iterator[Attempt]:
         """Nothing at all where no test can notice the mutant. Each conclusive attempt stands in for the next."""
@@ -84,6 +85,11 @@ class Planner:
         else:
             return
         yield from (Attempt("cold", lean=True), Attempt("cold"), PLAIN)
+
+    def note_slow(self, test: int) -> None:
+        """For a test that is quick on the unchanged code, but has waited out a timeout of its own on a mutant."""
+        self._slow |= 1 << test
+        self._waiting |= 1 << test
 
     def must_import(self, candidate: Candidate) -> bool:
         known = self._map
@@ -109,9 +115,11 @@ class Planner:
         known = self._map
         is_whole = known.needs_whole_suite or reach.after_tests
         final = known.everything if is_whole else known.with_consequences(users)
-        guesses = self._history.likely_killers(mutant, users)
+        guesses = self._history.likely_killers(mutant, users & ~self._waiting)
         if not is_whole and known.are_independent(final):
             yield Attempt("warm", self._ranked(guesses, final), lean=True)
+        elif not is_whole and self._comes_early(guesses, order := self._ranked_between_entangled(guesses, final)):
+            yield Attempt("warm", order, lean=True)
         else:
             quick = reach.tests & ~self._slow
             search = quick if known.seconds(final) > 3 * known.seconds(quick) else 0
@@ -121,8 +129,20 @@ class Planner:
                 tests = tuple(dict.fromkeys((*self._guessing(guesses), *indexes_of(search))))
                 yield Attempt("warm", tests, lean=True, is_conclusive=False)
             if not is_whole:
-                yield Attempt("warm", tuple(indexes_of(final)), lean=True)
+                yield Attempt("warm", order, lean=True)
         yield from (Attempt("warm", lean=True), Attempt("warm"))
+
+    def _comes_early(self, guesses: list[int], order: tuple[int, ...]) -> bool:
+        """Whether a run of its own for the best guess would save nothing."""
+        return bool(guesses) and order[: order.index(guesses[0]) + 1] == self._guessing(guesses[:1])
+
+    def _ranked_between_entangled(self, guesses: list[int], tests: Tests) -> tuple[int, ...]:
+        order: list[int] = []
+        for index in indexes_of(tests & self._map.entangled):
+            before = tests & (1 << index) - 1
+            order += [*self._ranked([guess for guess in guesses if before >> guess & 1], before), index]
+            tests &= ~(before | 1 << index)
+        return (*order, *self._ranked([guess for guess in guesses if tests >> guess & 1], tests))
 
     def _guessing(self, guesses: list[int]) -> tuple[int, ...]:
         """Begins with the proof for the best guess, so that a right guess needs no second run."""

@@ -76,6 +76,7 @@ class ReachMap:
         self.can_redo = not project.matches(_CLOSURE_READERS)
         self._seconds = [case.seconds for case in baseline.cases]
         self._opaque = self._outsiders = self._writers = self._memo_writers = 0
+        self.concurrent = 0  # the tests that start threads
         self._readers: dict[str, Tests] = defaultdict(int)
         self._fixture_users: dict[int, Tests] = defaultdict(int)
         self._groups: dict[str, Tests] = defaultdict(int)
@@ -85,6 +86,8 @@ class ReachMap:
             self._groups[self._group_names[index]] |= 1 << index
         if self.is_complete:
             self._read_tests(baseline, traced_cases, trace["measured_children"] if trace else {})
+        # These keep their place among the others: they leave something behind, or share a fixture.
+        self.entangled = functools.reduce(operator.or_, self._fixture_users.values(), self.writers)
         self._prerequisites = self._writers
         if self.seconds(self._memo_writers) < _CHEAP_SECONDS or project.mentions(b"cache_info"):
             self._prerequisites |= self._memo_writers
@@ -106,6 +109,8 @@ class ReachMap:
                 self._writers |= bit
             elif event["leaves"] == "memo":
                 self._memo_writers |= bit
+            if event["started_threads"]:
+                self.concurrent |= bit
             for path in event["reads"]:
                 self._readers[path] |= bit
             for number in event["fixtures"]:
@@ -172,7 +177,7 @@ class ReachMap:
 
     def are_independent(self, tests: Tests) -> bool:
         """Whether their order is of no account."""
-        return not tests & self.writers and not any(users & tests for users in self._fixture_users.values())
+        return not tests & self.entangled
 
     def shares_a_fixture(self, index: int) -> bool:
         return any(users >> index & 1 for users in self._fixture_users.values())

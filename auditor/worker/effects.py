@@ -28,7 +28,9 @@ _PATH_EVENTS = {
 _SPAWN_EVENTS = {"subprocess.Popen", "os.system", "os.fork", "os.forkpty", "os.posix_spawn", "os.spawn", "os.exec"}
 _UNTRACED = "audit.untraced"
 _LISTING_EVENTS = {"os.listdir", "os.scandir"}
+_THREAD_EVENTS = {"_thread.start_new_thread", "_thread.start_joinable_thread"}
 _WATCHED = {_UNTRACED, *_LISTING_EVENTS, "open", "socket.bind", "socket.connect", *_PATH_EVENTS, *_SPAWN_EVENTS}
+_WATCHED |= _THREAD_EVENTS
 # These open a file on behalf of their caller.
 _GO_BETWEENS = {"linecache", "tokenize", "inspect", "pathlib", "codecs", "io", "_io", "os", "pkgutil"}
 # These read source in order to run it or to quote it, and no outcome depends on the text as such.
@@ -45,6 +47,7 @@ class Effects:
         self.children = 0  # These, started by subprocess without a shell, may each report their coverage.
         self.reached_outside = False  # It used something that parallel runs would share.
         self.uses_network = False
+        self.started_threads = False
         self.read_files: set[str] = set()  # outside the private folders
         self.read_sources: set[str] = set()
         self._private = (setup["root"], setup["temp"], os.path.dirname(setup["events"]))
@@ -99,6 +102,8 @@ class Effects:
             self.children += 1
         elif event in _SPAWN_EVENTS:
             self.spawned |= event != "os.posix_spawn" or sys._getframe(1).f_globals.get("__name__") != "subprocess"
+        elif event in _THREAD_EVENTS:
+            self.started_threads = True
         elif event == "socket.bind":
             address = arguments[1]
             self.reached_outside |= isinstance(address, tuple) and len(address) > 1 and bool(address[1])

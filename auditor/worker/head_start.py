@@ -26,6 +26,7 @@ def take() -> None:
             if not name.endswith(".junitxml"):  # It imports `xml`, a name that the project may have taken.
                 with contextlib.suppress(Exception):
                     importlib.import_module(name)
+        internals.search_builtin_plugins_once()
         for package in metadata.distributions():
             with contextlib.suppress(Exception):
                 _remember(package)

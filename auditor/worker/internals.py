@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import inspect
+import sys
 import warnings
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -12,7 +13,8 @@ from typing import Any
 
 import pytest
 from _pytest.assertion.rewrite import AssertionRewritingHook
-from _pytest.config import default_plugins
+from _pytest.config import ConftestImportFailure, default_plugins
+from _pytest.fixtures import FixtureManager, getfixturemarker
 from _pytest.logging import catching_logs
 from _pytest.warnings import catch_warnings_for_item
 
@@ -20,9 +22,28 @@ from _pytest.warnings import catch_warnings_for_item
 _HOOKLESS_FIXTURES = ("monkeypatch", "doctest_namespace", "pytestconfig", "recwarn", "_unittest_", "_xunit_")
 _UNSHARED_FIXTURES = ("tmp_path_factory", "tmpdir_factory", "pytestconfig", "doctest_namespace")
 
+ConftestFailure = ConftestImportFailure
+
 
 def builtin_plugins() -> list[str]:
     return [f"_pytest.{name}" for name in default_plugins]
+
+
+def search_builtin_plugins_once() -> None:
+    """Each session looks through every name of every plugin for fixtures, and most of pytest's own have none."""
+    modules = filter(None, map(sys.modules.get, builtin_plugins()))
+    barren = {id(module) for module in modules if not any(map(_is_fixture, vars(module).values()))}
+    search: Any = FixtureManager.parsefactories
+
+    def parsefactories(manager: FixtureManager, *arguments: object, **named: object) -> None:
+        if barren.isdisjoint(map(id, (*arguments, *named.values()))):
+            search(manager, *arguments, **named)
+
+    FixtureManager.parsefactories = parsefactories  # type: ignore[assignment, method-assign]
+
+
+def _is_fixture(thing: object) -> bool:
+    return callable(thing) and getfixturemarker(thing) is not None
 
 
 def _fixture_definitions(item: Any) -> dict[str, Any]:

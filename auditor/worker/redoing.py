@@ -12,7 +12,7 @@ import os
 import sys
 import warnings
 from collections.abc import Callable
-from types import CellType, CodeType, FrameType, FunctionType
+from types import CellType, CodeType, FrameType, FunctionType, ModuleType
 from typing import Any
 
 from . import paths
@@ -30,11 +30,11 @@ class Differs(Exception):
 
 
 class Redo:
-    def __init__(self, setup: Setup, module: SourceModule, edit: Edit) -> None:
+    def __init__(self, setup: Setup, module: SourceModule, edit: Edit, homes: list[ModuleType]) -> None:
+        """`homes` are the imported modules of the file."""
         self._files = {paths.absolute(setup, path): path for path in setup["sources"]}
         statement = module.call_statement(edit)
-        homes = [m for m in list(sys.modules.values()) if os.path.realpath(paths.module_file(m) or "") == module.path]
-        if statement is None or len({id(home) for home in homes}) != 1:
+        if statement is None or len(homes) != 1:
             raise Differs
         name, namespace, unit = _bound_name(statement), vars(homes[0]), module.unit(edit)
         again, self._path = _execute(module.original(unit)[0], namespace)

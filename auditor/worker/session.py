@@ -144,6 +144,17 @@ class Driver:
         self._lean = self._lean or LeanRunner(self._config)
         return self._lean
 
+    @pytest.hookimpl(wrapper=True, specname="pytest_load_initial_conftests")
+    def pytest_leave_on_a_broken_conftest(self) -> Generator[None, object, object]:
+        try:
+            return (yield)
+        except internals.ConftestFailure as failure:
+            if self.job.get("lean"):  # Nobody reads the traceback, which costs more than the import.
+                self._disown(failure)
+                self._events.emit("ended", code=int(pytest.ExitCode.USAGE_ERROR))
+                _exit(pytest.ExitCode.USAGE_ERROR)
+            raise
+
     def pytest_load_initial_conftests(self, early_config: pytest.Config) -> None:
         self._config = early_config
         head_start.give_back()

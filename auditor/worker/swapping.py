@@ -13,10 +13,10 @@ import os
 import sys
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from types import AsyncGeneratorType, CodeType, CoroutineType, FunctionType, GeneratorType
+from types import AsyncGeneratorType, CodeType, CoroutineType, FunctionType, GeneratorType, ModuleType
 
 from .events import Events
-from .paths import absolute
+from .paths import absolute, module_file
 from .protocol import Edit, Setup
 from .redoing import Redo
 from .units import SourceModule, nested_code, read_source
@@ -46,6 +46,10 @@ class Swapper:
                 if path := relative(code.co_filename):
                     self._suspended.add(_key(path, code))
         self._alive = {key[0] for key in [*self._functions, *self._suspended]}
+        self._homes: dict[str, list[ModuleType]] = defaultdict(list)
+        for module in {id(module): module for module in list(sys.modules.values())}.values():
+            if (file := module_file(module) or "").endswith(".py") and (path := relative(file)):
+                self._homes[path].append(module)
         self._setup = setup
         self._texts: dict[str, str] = {}
         for path in setup["sources"]:
@@ -61,7 +65,7 @@ class Swapper:
         module = self._module(edit["file"])
 
         def run_again() -> None:
-            redone = Redo(self._setup, module, edit)
+            redone = Redo(self._setup, module, edit, self._homes[edit["file"]])
             events.emit("redone", **redone.lines())
             redone.apply()
 

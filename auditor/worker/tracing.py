@@ -79,6 +79,7 @@ class Tracer:
         self._switch(str(index))
         self._effects.spawned = forking.has_children()  # A server started earlier may be running the code.
         self._effects.children = 0
+        self._effects.started_threads = False
         self._effects.read_sources.clear()
         self._fixtures_of_test = set()
         for path in [path for path in linecache.cache if paths.is_within(path, self._setup["root"])]:
@@ -95,6 +96,7 @@ class Tracer:
             leaves="state" if "state" in changes else "memo" if "memo" in changes else "none",
             spawned=self._effects.spawned,
             children=self._effects.children,
+            started_threads=self._effects.started_threads,
             reads=sorted(self._effects.read_sources),
             fixtures=sorted(self._fixtures_of_test),
             **doubts,

@@ -33,6 +33,7 @@ _LIBRARY_ROLES: dict[str, _Role] = {
     f"{os.sep}random.py": "random",
 }
 _AWAITED = "yielded control"  # which no caller sees, unless something was said on the way
+_LIBRARY_CALLS_PER_WORK = 4  # They are not described, but each one passes through the tracer.
 _settrace = sys.settrace
 
 
@@ -53,6 +54,7 @@ class Recorder:
         self._all_state = all_state
         self._snapshots = Snapshots(self._folders)
         self._calls: list[Call] = []
+        self._library_calls = 0
         _settrace(self._on_call)
 
     def stop(self) -> Trace:
@@ -60,7 +62,8 @@ class Recorder:
         _settrace(None)
         if self._outermost:
             self._leave()
-        return {"calls": self._calls, "is_whole": is_whole, "work": self._snapshots.work, "passed": False}
+        work = self._snapshots.work + self._library_calls // _LIBRARY_CALLS_PER_WORK
+        return {"calls": self._calls, "is_whole": is_whole, "work": work, "passed": False}
 
     def note_outside_effect(self) -> None:
         if self._outermost:
@@ -69,9 +72,10 @@ class Recorder:
     def _on_call(self, frame: FrameType, _event: str, _argument: object) -> Any:
         code = frame.f_code
         role, path = self._role(code.co_filename)
-        if role == "other":
-            return None
         is_outermost = self._outermost is None
+        if role == "other":
+            self._library_calls += not is_outermost
+            return None
         if is_outermost and (role != "source" or not code.co_flags & inspect.CO_OPTIMIZED):
             return None
         self._snapshots.work += 1
