@@ -16,6 +16,7 @@ from auditor.engine.bench import Bench, open_bench
 from auditor.engine.coverage import measure, percentage
 from auditor.engine.judge import Judge
 from auditor.engine.lane import Lane
+from auditor.engine.plan import in_judging_order
 from auditor.engine.reach import ReachMap
 from auditor.engine.vetting import Candidate, vet
 from auditor.errors import CannotAudit, InputError
@@ -127,10 +128,7 @@ def judge_all(
         judge.judge(lane, candidate)
         observer.advance(next(done), len(candidates))
 
-    def may_deadlock(candidate: Candidate) -> bool:
-        return bool(reach_map.of(candidate.mutant.file, candidate.reach).tests & reach_map.concurrent)
-
-    bench.map(judge_one, sorted(candidates, key=may_deadlock, reverse=True))  # The rest is done while those wait.
+    bench.map(judge_one, in_judging_order(candidates, reach_map))
     return judge
 
 

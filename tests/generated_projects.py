@@ -81,9 +81,9 @@ def own():
 # Works out what the tests should expect by running their expressions in the suite's order.
 ORACLE = """\
 import sys, lib
-shared, MADE = lib.Box(1), lib.Box(3)
-for line in sys.stdin:
-    own = lib.Box(2)
+shared = lib.Box(1)
+for number, line in enumerate(sys.stdin):
+    own, MADE = lib.Box(2), MADE if number % 5 else lib.Box(3)
     print(repr(eval(line)))
 """
 
@@ -107,4 +107,5 @@ def generate(root, seed):
         check = f"{expression} == {value}" if chance.random() < 0.6 else f"{expression} != 'never'"
         tests.append(f"def test_{number}({fixture}):\n    assert {check}\n")
     made = "MADE = lib.Box(3)\n" if any("MADE" in expression for expression in expressions) else ""
-    return write_tree(root, {"test_lib.py": "\n\n".join([f"import lib\n\n{made}", *tests])})
+    halves = {"test_first.py": tests[:5], "test_second.py": tests[5:]}
+    return write_tree(root, {name: "\n\n".join([f"import lib\n\n{made}", *half]) for name, half in halves.items()})

@@ -210,3 +210,57 @@ def test_every_killer_is_found_also_after_one_that_ends_the_process(judge):
         def test_d(): assert lib.add(2) == 3
     """
     assert judge(ADD, tests, "+", "-", every_killer=True) == ["test_a", "test_c", "test_d"]
+
+
+JAR = """
+import weakref
+
+kept, watched = [], weakref.WeakSet()
+
+class Jar:
+    coins = 0
+
+    def fill(self):
+        self.coins = 1
+"""
+FILLING = "import lib\nJAR = lib.Jar()\n{}\n\ndef test_fill():\n    JAR.fill()\n"
+
+
+@pytest.mark.parametrize(
+    ("way_out", "way_in"),
+    [
+        ("lib.kept.append(JAR)", "lib.kept[0]"),
+        ("def test_keep(): lib.kept.append(JAR)", "lib.kept[0]"),
+        ("def test_keep(): lib.kept.append(lambda: JAR)", "lib.kept[0]()"),
+        ("lib.watched.add(JAR)", "next(iter(lib.watched))"),
+        ("", "__import__('test_a').JAR"),
+        ("class Big(lib.Jar): one = JAR", "lib.Jar.__subclasses__()[0].one"),
+        ("import string; string.jar = JAR", "__import__('string').jar"),
+    ],
+)
+def test_a_test_files_own_object_may_reach_a_later_file(judge, way_out, way_in):
+    tests = f"def test_count():\n    assert {way_in}.coins == 1\n"
+    assert judge(JAR, tests, "1", "2", {"test_a.py": FILLING.format(way_out)})[0] == "killed"
+
+
+def test_a_test_files_own_object_reaches_its_later_tests(judge):
+    filling = FILLING.format("") + "\ndef test_count():\n    assert JAR.coins == 1\n"
+    assert judge(JAR, "def test_other(): pass", "1", "2", {"test_a.py": filling})[0] == "killed"
+
+
+def test_a_mutant_may_let_a_test_files_own_object_out(judge):
+    source = JAR + "        if self.coins > 1:\n            kept.append(self)\n"
+    tests = "def test_none_kept():\n    assert not lib.kept\n"
+    assert judge(source, tests, ">", ">=", {"test_a.py": FILLING.format("")})[0] == "killed"
+
+
+def test_other_files_do_not_run_for_a_change_that_stays_in_one(judge, monkeypatch):
+    sizes, run = [], Runner.run
+
+    def noting_run(runner, lane, attempt, candidate=None):
+        sizes.extend([len(attempt.tests)] if candidate else [])
+        return run(runner, lane, attempt, candidate)
+
+    monkeypatch.setattr(Runner, "run", noting_run)
+    assert judge(JAR, "def test_other(): pass", "1", "2", {"test_a.py": FILLING.format("")})[0] == "survived"
+    assert sizes == [1]

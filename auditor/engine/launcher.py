@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import importlib.util
 import os
+import re
 import subprocess
 import sys
 from collections.abc import Mapping, Sequence
@@ -28,6 +29,7 @@ class Launcher:
         self._project = project
         self._scratch = scratch
         self._seeds_random = project.mentions(b"seed(")
+        self._lone_test_files = _lone_test_files(project)
         self._sandbox = None
         if project.sandbox:
             from auditor.confinement.sandbox import Sandbox
@@ -52,6 +54,7 @@ class Launcher:
             "file_size_limit": FILE_SIZE_LIMIT,
             "record_calls": project.cache,
             "watch_random": self._seeds_random,
+            "lone_test_files": self._lone_test_files,
             "honour_pragmas": project.honours_pragmas,
         }
 
@@ -110,6 +113,15 @@ class Launcher:
             # Or importing from the project's .venv would write .pyc files into the audited tree.
             environment["PYTHONPYCACHEPREFIX"] = str(self._scratch / "bytecode")
         return environment
+
+
+def _lone_test_files(project: Project) -> list[str]:
+    """Those whose objects another file cannot come by through an import, or by asking a base class."""
+    stems = {path: os.fsencode(Path(path).stem) for path in project.test_files}
+    wanted, named = {*stems.values(), b"__subclasses__"}, set()
+    for path in (*stems, *(source.path for source in project.sources)):
+        named |= wanted.intersection(re.findall(rb"[\w\x80-\xff]+", project.read(path))) - {stems.get(path)}
+    return [] if b"__subclasses__" in named else [path for path, stem in stems.items() if stem not in named]
 
 
 def cannot_start(project: Project, detail: str) -> CannotAudit:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from auditor.engine.lane import Route
@@ -153,6 +153,16 @@ class Planner:
         quick_guesses = [index for index in guesses if not self._slow >> index & 1]
         ranked = (*quick_guesses, *indexes_of(tests & ~self._slow), *guesses, *indexes_of(tests & self._slow))
         return tuple(dict.fromkeys(ranked))
+
+
+def in_judging_order(candidates: Sequence[Candidate], reach_map: ReachMap) -> list[Candidate]:
+    """First the functions that mostly threaded tests run: their mutants may deadlock, and the rest fill the wait."""
+    shares: dict[tuple[str, str], float] = defaultdict(float)
+    for candidate in candidates if reach_map.concurrent else ():
+        place = candidate.mutant.file, candidate.mutant.function
+        if tests := reach_map.of(place[0], candidate.reach).tests:
+            shares[place] = max(shares[place], (tests & reach_map.concurrent).bit_count() / tests.bit_count())
+    return sorted(candidates, key=lambda candidate: -shares[candidate.mutant.file, candidate.mutant.function])
 
 
 def _scopes(mutant: Mutant) -> list[tuple[object, ...]]:

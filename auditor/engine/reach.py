@@ -40,6 +40,10 @@ def indexes_of(tests: Tests) -> Iterator[int]:
     return (index for index, bit in enumerate(bin(tests)[:1:-1]) if bit == "1")
 
 
+def _from_the_first(tests: Tests, among: Tests) -> Tests:
+    return among & -(tests & -tests)
+
+
 @dataclass(frozen=True)
 class Reach:
     """Who runs some lines."""
@@ -77,6 +81,8 @@ class ReachMap:
         self._seconds = [case.seconds for case in baseline.cases]
         self._opaque = self._outsiders = self._writers = self._memo_writers = 0
         self.concurrent = 0  # the tests that start threads
+        self._own_writers: dict[str, Tests] = defaultdict(int)  # by file: what they leave, no other file can reach
+        self._files_tests: dict[str, Tests] = defaultdict(int)
         self._readers: dict[str, Tests] = defaultdict(int)
         self._fixture_users: dict[int, Tests] = defaultdict(int)
         self._groups: dict[str, Tests] = defaultdict(int)
@@ -86,6 +92,8 @@ class ReachMap:
             self._groups[self._group_names[index]] |= 1 << index
         if self.is_complete:
             self._read_tests(baseline, traced_cases, trace["measured_children"] if trace else {})
+        self.open_writers = self._writers | self._memo_writers
+        self.writers = functools.reduce(operator.or_, self._own_writers.values(), self.open_writers)
         # These keep their place among the others: they leave something behind, or share a fixture.
         self.entangled = functools.reduce(operator.or_, self._fixture_users.values(), self.writers)
         self._prerequisites = self._writers
@@ -99,6 +107,7 @@ class ReachMap:
             index = event["index"]
             bit = 1 << index
             untraced &= ~bit
+            self._files_tests[event["file"]] |= bit
             differs = traced_cases[index].outcome != baseline.cases[index].outcome
             has_unseen_child = event["spawned"] or event["children"] != measured.get(str(index), 0)
             if event["children"] or event["reads"]:
@@ -107,6 +116,8 @@ class ReachMap:
                 self._opaque |= bit
             if differs or event["leaves"] == "state":
                 self._writers |= bit
+            elif event["leaves"] == "own":
+                self._own_writers[event["file"]] |= bit
             elif event["leaves"] == "memo":
                 self._memo_writers |= bit
             if event["started_threads"]:
@@ -171,10 +182,6 @@ class ReachMap:
         """The tests that use the source in other ways than by calling it in their own process."""
         return self._opaque | self._outsiders
 
-    @property
-    def writers(self) -> Tests:
-        return self._writers | self._memo_writers
-
     def are_independent(self, tests: Tests) -> bool:
         """Whether their order is of no account."""
         return not tests & self.entangled
@@ -188,6 +195,8 @@ class ReachMap:
         while tests != before:
             before = tests
             tests |= self._prerequisites & (1 << tests.bit_length()) - 1
+            for file, writers in self._own_writers.items():
+                tests |= writers & (1 << (tests & self._files_tests[file]).bit_length()) - 1
             for users in self._fixture_users.values():
                 if users & tests:
                     tests |= users & -users  # The first user sets the fixture up.
@@ -201,8 +210,9 @@ class ReachMap:
         before = -1
         while tests != before:
             before = tests
-            if writers := tests & self.writers:
-                tests |= self.everything & ~((writers & -writers) - 1)
+            tests |= _from_the_first(tests & self.open_writers, self.everything)
+            for file, writers in self._own_writers.items():
+                tests |= _from_the_first(tests & writers, self._files_tests[file])
             for users in self._fixture_users.values():
                 if users & tests:
                     tests |= users

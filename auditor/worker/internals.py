@@ -19,7 +19,7 @@ from _pytest.logging import catching_logs
 from _pytest.warnings import catch_warnings_for_item
 
 # pytest's own fixtures that work without its run hooks.
-_HOOKLESS_FIXTURES = ("monkeypatch", "doctest_namespace", "pytestconfig", "recwarn", "_unittest_", "_xunit_")
+_HOOKLESS_FIXTURES = ("monkeypatch", "doctest_namespace", "pytestconfig", "recwarn", "capsys", "_unittest_", "_xunit_")
 _UNSHARED_FIXTURES = ("tmp_path_factory", "tmpdir_factory", "pytestconfig", "doctest_namespace")
 
 ConftestFailure = ConftestImportFailure

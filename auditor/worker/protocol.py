@@ -36,6 +36,7 @@ class Setup(TypedDict):
     file_size_limit: int
     record_calls: bool  # the events that end a run say which source functions it entered
     watch_random: bool
+    lone_test_files: list[str]  # those that no other file names
     honour_pragmas: bool
 
 
@@ -91,6 +92,7 @@ class Job(TypedDict, total=False):
     redo: bool  # run the statement around the mutant again, and say which lines the mutant can then matter to
     steps: list[int]  # for each test to run, the loop steps that it may take
     watch: list[int]  # say whether tests other than these changed shared state
+    watch_own: list[int]  # but these may change what only their own file can reach
 
 
 class Channel:

@@ -236,10 +236,10 @@ class Driver:
         hooked = set(self.job.get("hooked", ()))
         watch = None
         if "watch" in self.job and self._state:
-            watch = StateWatch(self._setup, self._events, self._state, self.job["watch"])
+            watch = StateWatch(self._setup, self._events, self._state, self.job["watch"], self.job["watch_own"])
         for item, following in zip(items, [*items[1:], None], strict=False):
             if watch:
-                watch.before(self._indexes[id(item)])
+                watch.before(self._indexes[id(item)], str(item.path))
             is_hooked = bool(hooked) and identity.group_of(item) in hooked
             if self.job.get("lean") and not is_hooked and self._lean_runner().accepts(item):
                 self._start_test()

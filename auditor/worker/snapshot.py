@@ -14,16 +14,19 @@ import io
 import random
 import sys
 import types
+import weakref
 import zlib
 from collections.abc import Callable, Iterable
 from itertools import chain
 from operator import is_
 from typing import Any, Literal
 
+from .ownership import SHARED, Ownership
 from .paths import is_within, module_file
 
 # A `memo` is a change to a functools cache alone, which spares later tests a call and gives them the same result.
-Change = Literal["none", "memo", "state"]
+# An `own` change is one to objects that only the running test's file can reach.
+Change = Literal["none", "memo", "own", "state"]
 
 MOST_OBJECTS = 200_000
 _HEAP_TYPE, _IMMUTABLE_TYPE = 1 << 9, 1 << 8
@@ -32,6 +35,7 @@ _CONTAINERS = (list, set, collections.deque, types.CellType, types.SimpleNamespa
 _FROZEN = (tuple, frozenset, types.MappingProxyType, property, classmethod, staticmethod, slice)
 _GLOBAL_RANDOM = random.getstate.__self__  # type: ignore[attr-defined]
 _CACHED_FUNCTION = type(functools.cache(len))
+_follow_weak: Callable[[Any], object] = weakref.ref.__call__
 # Machinery whose insides change in every run and tell a test nothing.
 _MACHINERY = {"_pytest", "pytest", "pluggy", "logging", "_frozen_importlib", "_frozen_importlib_external", "_abc"}
 _MACHINERY |= {"hypothesis", "coverage", "typing", "typing_extensions", "__future__", __name__.split(".")[0]}
@@ -54,6 +58,9 @@ class Snapshot:
         self._dicts: list[dict[Any, Any]] = []
         self._others: list[object] = []
         self._probes: list[Callable[[], object]] = []
+        self._probed: list[object] = []
+        self._ownership = Ownership()
+        self._has_proxies = False  # What one refers to cannot be read.
         self._caches: list[Any] = []
         self._dict_copies: list[list[object]] = []
         self._other_copies: list[list[object]] = []
@@ -71,39 +78,62 @@ class Snapshot:
         libraries: list[object] = []
         self._walk(list(objects), libraries)
         was_partial = self.is_partial
-        self._walk(libraries, None)
+        self._walk(libraries.copy(), None)
+        self._ownership.claim(libraries, SHARED)
         self.is_partial = was_partial or len(self._seen) > MOST_OBJECTS
         self._flat = _flatten(self._dict_copies, self._other_copies)
 
-    def change(self) -> Change:
+    def divide(self, own_modules: dict[str, object], shared: Iterable[object]) -> None:
+        """Works out who owns what. `own_modules` are the test modules, by file, that no other file names."""
+        for module in own_modules.values():
+            package = sys.modules.get(str(vars(module).get("__name__")).rpartition(".")[0])
+            if type(package) is types.ModuleType:
+                self._ownership.unlink(vars(package), module)
+        for module in list(sys.modules.values()):
+            if issubclass(type(module), types.ModuleType) and not self._is_ours(module):
+                self._ownership.claim(list(object.__getattribute__(module, "__dict__").values()), SHARED)
+        self._ownership.claim(shared, SHARED)
+        for file, module in own_modules.items():
+            self._ownership.claim([module], file)
+
+    def change(self, test_file: str | None = None) -> Change:
         """What has changed since the last call."""
         dicts = [[*dict.keys(found), *dict.values(found)] for found in self._dicts]
         others = list(map(gc.get_referents, self._others))
         readings = [probe() for probe in self._probes]
         cache_readings = [cache.cache_info() for cache in self._caches]
-        changed = readings != self._readings
+        changed = [
+            thing for thing, old, new in zip(self._probed, self._readings, readings, strict=True) if old != new
+        ]
         used_caches = [
             cache
             for cache, old, new in zip(self._caches, self._cache_readings, cache_readings, strict=True)
             if old != new
         ]
-        found = [value for cache in used_caches for value in _cached_values(cache)]
+        found: list[tuple[object, list[object]]] = [(cache, _cached_values(cache)) for cache in used_caches]
         sizes, members = _flatten(dicts, others)
         if sizes != self._flat[0] or not all(map(is_, members, self._flat[1])):
-            for old, new in zip(self._dict_copies, dicts, strict=True):
+            for mapping, old, new in zip(self._dicts, self._dict_copies, dicts, strict=True):
                 if not are_same(old, new):
-                    changed = changed or not are_same(_without_lazy_names(old), _without_lazy_names(new))
-                    found += _without_lazy_names(new)
-            for old, new in zip(self._other_copies, others, strict=True):
+                    found.append((mapping, _without_lazy_names(new)))
+                    if not are_same(_without_lazy_names(old), found[-1][1]):
+                        changed.append(mapping)
+            for thing, old, new in zip(self._others, self._other_copies, others, strict=True):
                 if not are_same(old, new):
-                    changed = True
-                    found += new
+                    changed.append(thing)
+                    found.append((thing, new))
             self._flat = sizes, members
         self._dict_copies, self._other_copies = dicts, others
         self._readings, self._cache_readings = readings, cache_readings
         if found:
-            self.include(found)
-        return "state" if changed else "memo" if used_caches else "none"
+            self.include(member for _, held in found for member in held)
+        for holder, held in found:
+            self._ownership.link(holder, held)
+            self._ownership.claim(held, self._ownership.owner(holder))
+        if not changed:
+            return "memo" if used_caches else "none"
+        is_own = all(self._ownership.owner(thing) == test_file for thing in changed)
+        return "own" if is_own and not used_caches and not self._has_proxies else "state"
 
     def _is_ours(self, module: object) -> bool:
         return is_within(module_file(module) or "", self._root)
@@ -115,7 +145,7 @@ class Snapshot:
             kind = type(thing)
             if kind is str or kind is int or id(thing) in self._seen or id(thing) in self._foreign_namespaces:
                 continue
-            self._seen[id(thing)] = thing
+            self._seen[id(thing)], first_member = thing, len(pending)
             if issubclass(kind, types.ModuleType):
                 self._visit_module(thing, pending, libraries)
             elif issubclass(kind, type):
@@ -130,6 +160,9 @@ class Snapshot:
                 continue  # A generator's variables are reached through the generator.
             elif (package := home_of(kind).split(".")[0]) not in _MACHINERY and package not in _LAZY_VALUES:
                 self._visit_instance(thing, pending)
+            self._has_proxies |= kind in weakref.ProxyTypes
+            weakly_held = [_follow_weak(thing)] if issubclass(kind, weakref.ref) else []
+            self._ownership.link(thing, pending[first_member:] + weakly_held)
 
     def _function_parts(self, function: Any) -> list[object]:
         package = str(function.__globals__.get("__name__", "")).split(".")[0]
@@ -160,6 +193,7 @@ class Snapshot:
             return
         if probe := _probe_for(thing, native):
             self._probes.append(probe)
+            self._probed.append(thing)
             self._readings.append(probe())
             if native is not types.GeneratorType:
                 return

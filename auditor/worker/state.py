@@ -11,7 +11,7 @@ import threading
 import types
 from collections.abc import Iterable
 
-from .paths import is_within, module_file
+from .paths import absolute, is_within, module_file
 from .protocol import CONTEXT_VARIABLE, Setup
 from .snapshot import ATOMS, MOST_OBJECTS, Change, Snapshot, are_same, home_of
 
@@ -26,23 +26,30 @@ class SharedState:
         self._setup = setup
         self._module_count = len(sys.modules)
         self._modules = self._project_modules()
-        self._snapshot = Snapshot(setup["root"], [*self._modules, *_shared_between(parameters)])
+        shared = _shared_between(parameters)
+        self._snapshot = Snapshot(setup["root"], [*self._modules, *shared])
+        lone_files = {absolute(setup, path) for path in setup["lone_test_files"]}
+        lone = {file: module for module in self._modules if (file := module_file(module) or "") in lone_files}
+        shared += [module for module in self._modules if lone.get(module_file(module) or "") is not module]
+        self._snapshot.divide(lone, shared)
         self._settings = self._process_settings()
 
     @property
     def is_partial(self) -> bool:
         return self._snapshot.is_partial
 
-    def change(self) -> Change:
+    def change(self, test_file: str | None = None) -> Change:
         try:
-            change = self._snapshot.change()
+            change = self._snapshot.change(test_file)
         except RuntimeError:  # Another thread is changing a container at this moment.
             change = "state"
         if len(sys.modules) != self._module_count:
             self._module_count, modules = len(sys.modules), self._project_modules()
             if not are_same(modules, self._modules):
+                known = set(map(id, self._modules))
                 self._modules, change = modules, "state"
                 self._snapshot.include(modules)
+                self._snapshot.divide({}, (module for module in modules if id(module) not in known))
         before, self._settings = self._settings, self._process_settings()
         return change if before == self._settings else "state"
 

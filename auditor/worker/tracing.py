@@ -73,7 +73,7 @@ class Tracer:
             return (yield)
         finally:
             incomplete = self._measurement.was_displaced()
-            self._effects.untraced(lambda: self._report(index, incomplete=incomplete, threaded=busy))
+            self._effects.untraced(lambda: self._report(index, item, incomplete=incomplete, threaded=busy))
 
     def _begin(self, index: int) -> None:
         self._switch(str(index))
@@ -85,15 +85,17 @@ class Tracer:
         for path in [path for path in linecache.cache if paths.is_within(path, self._setup["root"])]:
             del linecache.cache[path]  # Or only the first test to look at a source would be seen to.
 
-    def _report(self, index: int, **doubts: bool) -> None:
-        changes = {self._state.change(), *(value.change() for value in self._fixture_values.values())}
+    def _report(self, index: int, item: pytest.Item, **doubts: bool) -> None:
+        changes = {self._state.change(str(item.path)), *(value.change() for value in self._fixture_values.values())}
         wrote = self._effects.changed_files(in_test_folders=bool(self._fixtures_of_test))
         if wrote or ((self._effects.spawned or self._effects.children) and self._effects.changed_tree()):
             changes.add("state")
+        changes.discard("none")
         self._events.emit(
             "traced",
             index=index,
-            leaves="state" if "state" in changes else "memo" if "memo" in changes else "none",
+            file=str(item.path),
+            leaves="state" if len(changes) > 1 else next(iter(changes), "none"),
             spawned=self._effects.spawned,
             children=self._effects.children,
             started_threads=self._effects.started_threads,
