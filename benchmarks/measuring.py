@@ -24,12 +24,13 @@ class Measured:
 
 def measure(command: Sequence[str | Path], cwd: Path, variables: Mapping[str, str] | None = None) -> Measured:
     os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:CORES])
+    # An installed tool has its bytecode, and a test run keeps its own.
+    environment = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
+    environment |= variables or {}
     peak = 0
     with tempfile.TemporaryFile() as output:
         began = time.perf_counter()
-        process = subprocess.Popen(
-            command, cwd=cwd, env={**os.environ, **(variables or {})}, stdout=output, stderr=subprocess.STDOUT
-        )
+        process = subprocess.Popen(command, cwd=cwd, env=environment, stdout=output, stderr=subprocess.STDOUT)
         while process.returncode is None:
             peak = max(peak, *map(_peak_kilobytes, [process.pid, *descendants(process.pid)]))
             for _ in range(40):

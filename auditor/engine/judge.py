@@ -161,7 +161,8 @@ class Judge:
             return None
         ran = (attempt.tests or ())[: run.last_started + 1]
         # A hang is too dear to repeat without cause.
-        is_same = ran == proof.tests or (not run.first("failed") and self._map.are_independent(tests_of(ran)))
+        is_in_order = attempt.is_conclusive or self._map.are_independent(tests_of(ran))
+        is_same = ran == proof.tests or (is_in_order and not run.first("failed"))
         if is_same and proof.route == attempt.route:
             return attempt, run
         again = runner.run(lane, proof, candidate)

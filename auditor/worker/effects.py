@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import os
 import sys
+import threading
 from collections.abc import Callable
 from types import FrameType
 from typing import Any
@@ -28,9 +29,7 @@ _PATH_EVENTS = {
 _SPAWN_EVENTS = {"subprocess.Popen", "os.system", "os.fork", "os.forkpty", "os.posix_spawn", "os.spawn", "os.exec"}
 _UNTRACED = "audit.untraced"
 _LISTING_EVENTS = {"os.listdir", "os.scandir"}
-_THREAD_EVENTS = {"_thread.start_new_thread", "_thread.start_joinable_thread"}
 _WATCHED = {_UNTRACED, *_LISTING_EVENTS, "open", "socket.bind", "socket.connect", *_PATH_EVENTS, *_SPAWN_EVENTS}
-_WATCHED |= _THREAD_EVENTS
 # These open a file on behalf of their caller.
 _GO_BETWEENS = {"linecache", "tokenize", "inspect", "pathlib", "codecs", "io", "_io", "os", "pkgutil"}
 # These read source in order to run it or to quote it, and no outcome depends on the text as such.
@@ -47,7 +46,6 @@ class Effects:
         self.children = 0  # These, started by subprocess without a shell, may each report their coverage.
         self.reached_outside = False  # It used something that parallel runs would share.
         self.uses_network = False
-        self.started_threads = False
         self.read_files: set[str] = set()  # outside the private folders
         self.read_sources: set[str] = set()
         self._private = (setup["root"], setup["temp"], os.path.dirname(setup["events"]))
@@ -102,8 +100,6 @@ class Effects:
             self.children += 1
         elif event in _SPAWN_EVENTS:
             self.spawned |= event != "os.posix_spawn" or sys._getframe(1).f_globals.get("__name__") != "subprocess"
-        elif event in _THREAD_EVENTS:
-            self.started_threads = True
         elif event == "socket.bind":
             address = arguments[1]
             self.reached_outside |= isinstance(address, tuple) and len(address) > 1 and bool(address[1])
@@ -143,6 +139,16 @@ class Effects:
             return fork_exec(*arguments)
 
         _posixsubprocess.fork_exec = noted
+
+
+def on_new_thread(listener: Callable[[], object]) -> None:
+    """Not every Python raises an audit event for it."""
+
+    def first_call(*_details: object) -> None:
+        sys.setprofile(None)
+        listener()
+
+    threading.setprofile(first_call)
 
 
 def _resolved(target: object) -> str:

@@ -14,7 +14,7 @@ import pytest
 
 from . import forking, identity, internals, paths
 from .constants import ConstantWatch
-from .effects import Effects
+from .effects import Effects, on_new_thread
 from .events import Events
 from .measuring import Measurement
 from .protocol import AFTER_TESTS, Setup, Stage
@@ -38,6 +38,8 @@ class Tracer:
         self._fixture_numbers: dict[int, int] = {}
         self._fixture_values: dict[int, Snapshot] = {}
         self._fixtures_of_test: set[int] = set()
+        self._started_threads = False
+        on_new_thread(lambda: setattr(self, "_started_threads", True))
 
     def note_stage(self, stage: Stage) -> None:
         """A process can be parked for import-time mutants only while it holds nothing of the project."""
@@ -79,7 +81,7 @@ class Tracer:
         self._switch(str(index))
         self._effects.spawned = forking.has_children()  # A server started earlier may be running the code.
         self._effects.children = 0
-        self._effects.started_threads = False
+        self._started_threads = False
         self._effects.read_sources.clear()
         self._fixtures_of_test = set()
         for path in [path for path in linecache.cache if paths.is_within(path, self._setup["root"])]:
@@ -98,7 +100,7 @@ class Tracer:
             leaves="state" if len(changes) > 1 else next(iter(changes), "none"),
             spawned=self._effects.spawned,
             children=self._effects.children,
-            started_threads=self._effects.started_threads,
+            started_threads=self._started_threads,
             reads=sorted(self._effects.read_sources),
             fixtures=sorted(self._fixtures_of_test),
             **doubts,

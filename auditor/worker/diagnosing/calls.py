@@ -47,6 +47,7 @@ class Recorder:
         self._most_work = most_work
         self._role = functools.cache(self._find_role)
         self.watched: Mapping[Function, Collection[str]] = {}  # each with the globals that its file writes to
+        self._library_files: set[object] = set()
         self.names_calls = False
         self._outermost: FrameType | None = None
 
@@ -70,10 +71,16 @@ class Recorder:
             self._snapshots.is_whole = False
 
     def _on_call(self, frame: FrameType, _event: str, _argument: object) -> Any:
+        is_outermost = self._outermost is None
+        # Asking for `f_code` raises an audit event, which costs more than most calls.
+        if (home := frame.f_globals.get("__file__")) in self._library_files:
+            self._library_calls += not is_outermost
+            return None
         code = frame.f_code
         role, path = self._role(code.co_filename)
-        is_outermost = self._outermost is None
         if role == "other":
+            if home == code.co_filename:
+                self._library_files.add(home)
             self._library_calls += not is_outermost
             return None
         if is_outermost and (role != "source" or not code.co_flags & inspect.CO_OPTIMIZED):

@@ -88,11 +88,8 @@ class Inquiry:
                         trial.observed["difference"] = steady_difference(test, references[test], trace, controls[test])
 
     def _try(self, trial: _Trial, references: Traces) -> None:
-        tests, work = [], 0
-        for test in trial.tests:
-            if test in references and references[test]["passed"] and work < self._bounds["work"]:
-                tests.append(test)
-                work += references[test]["work"]
+        tests = [test for test in trial.tests if test in references and references[test]["passed"]]
+        tests = [test for test in tests if self._has_work_left(trial, references, before=test)]
 
         def run() -> tuple[list[int], Traces]:
             _apply(trial.subject.swaps)
@@ -108,13 +105,23 @@ class Inquiry:
         if tests and (found := self._runner.in_a_fork(run, self._seconds)):
             trial.observed["alike"], trial.differing = found
 
+    def _has_work_left(self, trial: _Trial, references: Traces, before: int) -> bool:
+        earlier = (references[test] for test in trial.tests if test < before and test in references)
+        return sum(trace["work"] for trace in earlier if trace["passed"]) < self._bounds["work"]
+
     def _record_unchanged(self, batch: list[_Trial], tests: Iterable[int], *, as_control: bool = False) -> Traces:
         def run() -> Traces:
             self._recorder.watched = {key: names for each in batch for key, names in each.subject.watched.items()}
             self._recorder.names_calls = as_control
             readers = {test for trial in batch if not trial.subject.watched for test in trial.tests}
             with_other_addresses = move_addresses() if as_control else None
-            traces = dict(self._runner.record_each(list(tests), readers.__contains__))
+            traces: Traces = {}
+
+            def is_wanted(test: int) -> bool:
+                return as_control or any(test in t.tests and self._has_work_left(t, traces, test) for t in batch)
+
+            for test, trace in self._runner.record_each(list(tests), readers.__contains__, is_wanted):
+                traces[test] = trace
             del with_other_addresses
             return traces
 

@@ -13,6 +13,7 @@ from typing import Any, TypeVar
 import pytest
 
 from .. import internals
+from ..effects import on_new_thread
 from ..lean import LeanRunner
 from ..paths import absolute
 from ..protocol import Setup
@@ -46,6 +47,7 @@ class TestRunner:
     def run_each(self, tests: Sequence[int], before: Callable[[int], object]) -> Iterator[tuple[int, bool]]:
         """Each test, and whether it passed. Call it once in a process."""
         sys.addaudithook(self._hear)
+        on_new_thread(lambda: setattr(self, "_has_threads", True))
         present = [index for index in tests if index in self._items]
         for index, following in zip(present, [*present[1:], None], strict=False):
             item, after = self._items[index], None if following is None else self._items[following]
@@ -58,8 +60,16 @@ class TestRunner:
                 self._config.hook.pytest_runtest_protocol(item=item, nextitem=after)
             yield index, not self._has_failed
 
-    def record_each(self, tests: Sequence[int], all_state: Callable[[int], bool]) -> Iterator[tuple[int, Trace]]:
-        for index, passed in self.run_each(tests, lambda index: self._recorder.start(all_state=all_state(index))):
+    def record_each(
+        self, tests: Sequence[int], all_state: Callable[[int], bool], is_wanted: Callable[[int], bool] = lambda _: True
+    ) -> Iterator[tuple[int, Trace]]:
+        def start(index: int) -> None:
+            if is_wanted(index):
+                self._recorder.start(all_state=all_state(index))
+
+        for index, passed in self.run_each(tests, start):
+            if not is_wanted(index):
+                continue
             trace = self._recorder.stop()
             trace["passed"] = passed
             trace["is_whole"] &= not (self.has_escaped or self._has_threads)
@@ -98,8 +108,7 @@ class TestRunner:
         elif event == "open":
             if arguments[2] & (os.O_WRONLY | os.O_RDWR):
                 self._recorder.note_outside_effect()
-        elif event[0] in "os_t":
+        elif event[0] in "ost":
             self.has_escaped |= event.startswith(_SPAWNING)
-            self._has_threads |= event.startswith("_thread.start")
             if event.startswith(_OUTSIDE):
                 self._recorder.note_outside_effect()
