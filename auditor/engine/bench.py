@@ -21,7 +21,7 @@ from auditor.project.model import Project
 T = TypeVar("T")
 U = TypeVar("U")
 
-_SPARE_LANES = 6
+_SPARE_LANES = 12
 _IDLE_CHECK_SECONDS = 0.05
 
 

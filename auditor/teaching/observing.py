@@ -32,7 +32,7 @@ class Effort:
     imports: int  # how many mutants may get a fresh import of their own
 
 
-USUAL = Effort({"evaluations": 2000, "tests": 20, "work": 3000}, slowest_test=0.25, imports=0)
+USUAL = Effort({"evaluations": 2000, "tests": 20, "work": 3000}, slowest_test=0.1, imports=0)
 THOROUGH = Effort({"evaluations": 20_000, "tests": 200, "work": 60_000}, slowest_test=5.0, imports=8)
 
 
