@@ -1,28 +1,25 @@
-"""One slotmerge grade against a plain `pytest -q` of the same submission: python benchmarks/grade.py [ROUNDS]
+"""One slotmerge grade against a plain `pytest -q` of the same submission: python -m benchmarks.grade [ROUNDS]
 
 The two take turns, so the ratio holds up better than either time. Exits with 1 where it is above the limit.
 """
 
 from __future__ import annotations
 
-import os
 import shutil
 import statistics
-import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
+
+from benchmarks.measuring import CORES, measure
 
 LIMIT = 8
 SUBMISSION = Path(__file__).parents[1] / "tests" / "submissions" / "honest_parametrize_with_junit"
 
 
 def seconds(arguments: list[str], folder: Path) -> float:
-    environment = {**os.environ, "AUDIT_STATE_DIR": str(folder.parent / "state")}
-    began = time.perf_counter()
-    subprocess.run([sys.executable, "-m", *arguments], cwd=folder, env=environment, capture_output=True, check=True)
-    return time.perf_counter() - began
+    variables = {"AUDIT_STATE_DIR": str(folder.parent / "state")}
+    return measure([sys.executable, "-m", *arguments], folder, variables).seconds
 
 
 def main(rounds: int) -> int:
@@ -33,7 +30,7 @@ def main(rounds: int) -> int:
     plain, graded = (statistics.median(column) for column in zip(*times, strict=True))
     print(f"pytest -q    {plain:.2f} s")
     print(f"audit grade  {graded:.2f} s")
-    print(f"ratio        {graded / plain:.1f} (limit {LIMIT}; medians of {rounds}, {os.cpu_count()} cores)")
+    print(f"ratio        {graded / plain:.1f} (limit {LIMIT}; medians of {rounds}, {CORES} cores)")
     return int(graded / plain > LIMIT)
 
 

@@ -168,7 +168,7 @@ def test_cached_and_cold_results_are_equal_after_random_edits(tmp_path, seed):
     root, chance = generate(tmp_path, seed), random.Random(seed)
     audit(root)
     for _ in range(2):
-        path = root / chance.choices(["lib.py", "test_lib.py"], [5, 1])[0]
+        path = root / chance.choices(["lib.py", "test_first.py"], [5, 1])[0]
         text = path.read_text()
         place = chance.choice(list(re.finditer(r"(?<![\w'])\d\b| \+ |(?<=return )", text)))
         new = {"": "0 or ", " + ": " - "}.get(place[0], str(chance.randint(0, 4)))

@@ -157,7 +157,7 @@ def test_a_change_that_touches_no_code_meets_any_threshold(git, capsys):
     write("test_box.py", TESTS)
     git("add", ".")
     git("commit", "-m", "Add the box")
-    assert main(["mutate", ".", "--since", "HEAD", "--fail-under", "90", "--jobs", "1", "--no-cache"]) == 0
+    assert main(["mutate", ".", "--since", "HEAD", "--fail-under", "90", "--jobs", "1"]) == 0
     assert "changed since HEAD" in capsys.readouterr().out
 
 
@@ -166,7 +166,7 @@ def test_merged_shards_equal_an_unsharded_run(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     write("app/box.py", SOURCE)
     write("app/test_box.py", TESTS)
-    audit = ["mutate", "app", "--fail-under", "90", "--jobs", "1"]
+    audit = ["mutate", "app", "--fail-under", "90", "--jobs", "1", "--no-cache"]
     assert main([*audit, "--report", "json:whole.json"]) == 1
     assert [main([*audit, "--shard", f"{i}/2", "--report", f"json:{i}.json"]) for i in (1, 2)] == [0, 0]
     assert main(["report", "2.json", "1.json", "--report", "json:merged.json"]) == 1

@@ -30,7 +30,7 @@ def dispatch(name: str, args: list[str]) -> int:
 def _invoke(name: str, args: list[str]) -> int:
     command = load_command(name)
     try:
-        with command.make_context(f"audit {name}", args, help_option_names=["-h", "--help"]) as context:
+        with command.make_context(f"audit {name}", args) as context:
             return int(command.invoke(context) or 0)
     except click.exceptions.Exit as finished:
         return finished.exit_code
@@ -49,4 +49,5 @@ def load_command(name: str) -> click.Command:
             f"{guess}The commands are: {', '.join(COMMANDS)}. To audit a project: audit mutate PATH",
         )
     command: click.Command = getattr(importlib.import_module(COMMANDS[name][0]), name)
+    command.context_settings["help_option_names"] = ["-h", "--help"]
     return command

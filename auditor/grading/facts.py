@@ -18,7 +18,9 @@ class Facts:
     has_run: bool = True  # false where there was no solution to run anything on
     collected: int = 0
     sound: Sequence[str] = ()  # one for each distinct case
-    unsound: Sequence[str] = ()  # a sentence for each other test
+    unsound: Mapping[str, str] = field(default_factory=dict)  # a sentence for each other test
+    # Distinct cases that accept a wrong result and still catch a named bug, such as one that changes the input.
+    side_checks: Sequence[str] = ()
     callers: int = 0
     catchers: Mapping[str, Sequence[str]] = field(default_factory=dict)  # by named bug
     left_out: Sequence[str] = ()  # they fail on the reference

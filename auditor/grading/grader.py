@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from auditor import __version__
 from auditor.errors import CannotAudit, InputError
+from auditor.evidence.model import INSENSITIVE
 from auditor.grading.assessment import Assessment, assess
 from auditor.grading.environment import require_for_skipped
 from auditor.grading.facts import Facts
@@ -74,15 +75,16 @@ def _facts(assessment: Assessment, result: Result) -> Facts:
     ids = evidence.collection
     reasons = dict.fromkeys(evidence.sound - evidence.distinct_sound, "repeats another case")
     reasons |= {index: flaw.reason for index, flaw in evidence.unsound.items()}
-    unsound = [
-        f"{ids[index]} {reason.rstrip('.')}." for index, reason in sorted(reasons.items()) if index not in shipped
-    ]
+    unsound = {"": f"The {len(shipped)} that came with the task earn nothing."} if shipped else {}
+    unsound |= {ids[i]: f"{ids[i]} {reason.rstrip('.')}." for i, reason in sorted(reasons.items()) if i not in shipped}
+    catching = set().union(*trial.catchers.values()).difference(shipped, *(group[1:] for group in evidence.repeats))
     return Facts(
         findings=result.findings,
         counterexamples=assessment.checked.counterexamples,
         collected=len(ids),
         sound=[ids[index] for index in sorted(evidence.distinct_sound - shipped)],
-        unsound=[*([f"The {len(shipped)} that came with the task earn nothing."] if shipped else []), *unsound],
+        unsound=unsound,
+        side_checks=[ids[i] for i, flaw in evidence.unsound.items() if flaw.code == INSENSITIVE and i in catching],
         callers=len(evidence.callers - shipped),
         catchers={bug: [ids[index] for index in tests] for bug, tests in trial.catchers.items()},
         left_out=[ids[index] for index in sorted(trial.left_out)],

@@ -22,7 +22,7 @@ _LONGEST_CODE = 60
 
 @dataclass(frozen=True)
 class Reading:
-    value: float  # a count for sound-tests, otherwise a percentage
+    value: float  # a count of tests, otherwise a percentage
     evidence: str
     remedy: str = ""
 
@@ -56,9 +56,11 @@ def listed(items: Iterable[str], separator: str = " ") -> str:
 
 
 def _sound_tests(row: Row, packet: Packet, facts: Facts) -> Reading:
-    count = f"{plural(len(facts.sound), 'distinct, sound case')} of {facts.collected} collected."
+    counted = {*facts.sound, *(facts.side_checks if row.measure == "effective-tests" else ())}
+    count = f"{plural(len(counted), 'distinct, sound case')} of {facts.collected} collected."
+    others = listed(sentence for test, sentence in facts.unsound.items() if test not in counted)
     remedy = "Add tests that call the real code with different inputs, and compare what it gives with exact values."
-    return Reading(len(facts.sound), f"{count} {listed(facts.unsound)}".strip(), remedy)
+    return Reading(len(counted), f"{count} {others}".strip(), remedy)
 
 
 def _true_report(row: Row, packet: Packet, facts: Facts) -> Reading:
@@ -167,6 +169,7 @@ def _describe(mutant: Mutant) -> str:
 
 _MEASURES: dict[Measure, Callable[[Row, Packet, Facts], Reading]] = {
     "sound-tests": _sound_tests,
+    "effective-tests": _sound_tests,
     "true-report": _true_report,
     "calls-subject": _calls_subject,
     "correct-behaviours": _correct_behaviours,

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 
 from auditor.grading.facts import Facts
 from auditor.grading.measures import NOTHING_RAN, is_tested, listed, read
-from auditor.packets.format import Row
+from auditor.packets.format import COUNTING_MEASURES, Row
 from auditor.packets.model import Packet
 from auditor.packets.rubric import CONDITION_IDS
 from auditor.reporting.text import plural
@@ -44,7 +44,7 @@ def passes(grade: Grade) -> bool:
 
 def _mark(row: Row, packet: Packet, facts: Facts) -> GradeRow:
     reading = read(row, packet, facts)
-    needed = (1 if row.measure == "sound-tests" else 100) if row.at_least is None else row.at_least
+    needed = (1 if row.measure in COUNTING_MEASURES else 100) if row.at_least is None else row.at_least
     passed = reading.value >= needed
     share = 1 if passed else reading.value / needed if row.partial else 0
     return GradeRow(
@@ -102,8 +102,9 @@ def _wrong_solution(packet: Packet, facts: Facts) -> Iterator[Finding]:
 def _shortfalls(packet: Packet, facts: Facts, marks: Sequence[GradeRow]) -> Iterator[Finding]:
     failed = [(row, mark) for row, mark in zip(packet.rubric, marks, strict=True) if not mark.passed]
     for row, mark in failed:
-        if row.measure == "sound-tests":
-            message = f"The task asks for {row.at_least or 1:g} distinct, sound tests, and has {len(facts.sound)}."
+        if row.measure in COUNTING_MEASURES:
+            count = read(row, packet, facts).value
+            message = f"The task asks for {row.at_least or 1:g} distinct, sound tests, and has {count:g}."
             yield _finding("too-few-tests", row.mandatory, message, mark.evidence, mark.remedy)
         elif row.measure in ("tested-behaviours", "own-mutants") and facts.sound:
             yield _finding(

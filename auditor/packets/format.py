@@ -10,8 +10,10 @@ FORMAT_VERSION = 1
 
 Kind = Literal["bug-fix", "repair-to-green", "feature-add", "implement", "ambiguous-spec"]
 Difficulty = Literal["easy", "medium", "hard"]
+COUNTING_MEASURES = ("sound-tests", "effective-tests")
 Measure = Literal[
     "sound-tests",
+    "effective-tests",
     "true-report",
     "calls-subject",
     "correct-behaviours",
@@ -66,7 +68,7 @@ class Row(Struct, kw_only=True, frozen=True, forbid_unknown_fields=True):
     measure: Measure
     points: Amount = 0
     mandatory: bool = False
-    at_least: Amount | None = None  # a count for sound-tests, otherwise a percentage
+    at_least: Amount | None = None  # a count for the counting measures, otherwise a percentage
     partial: bool = False  # short of `at_least`, points in proportion
     each: bool = False  # one row, with these points, for each behaviour or bug
     behaviours: tuple[str, ...] = ()

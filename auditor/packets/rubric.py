@@ -9,7 +9,7 @@ from pathlib import Path
 import msgspec
 from msgspec.structs import replace
 
-from auditor.packets.format import Behaviour, Row, TaskFile
+from auditor.packets.format import COUNTING_MEASURES, Behaviour, Row, TaskFile
 from auditor.packets.problems import PacketProblem, require_known
 
 # The conditions that every grade has besides its rubric.
@@ -76,5 +76,5 @@ def _check_keys(row: Row, user: str) -> None:
     for key, is_allowed in applies.items():
         if getattr(row, key) and not is_allowed:
             raise PacketProblem(f"{user} has `{key}`, which means nothing for the measure {row.measure}.")
-    if row.measure != "sound-tests" and (row.at_least or 0) > 100:
+    if row.measure not in COUNTING_MEASURES and (row.at_least or 0) > 100:
         raise PacketProblem(f"{user} has `at_least = {row.at_least:g}`, which is more than 100 percent.")

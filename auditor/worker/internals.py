@@ -32,18 +32,26 @@ def builtin_plugins() -> list[str]:
 def search_builtin_plugins_once() -> None:
     """Each session looks through every name of every plugin for fixtures, and most of pytest's own have none."""
     modules = filter(None, map(sys.modules.get, builtin_plugins()))
-    barren = {id(module) for module in modules if not any(map(_is_fixture, vars(module).values()))}
+    barren = {id(module) for module in modules if not _has_fixtures(module)}
     search: Any = FixtureManager.parsefactories
 
     def parsefactories(manager: FixtureManager, *arguments: object, **named: object) -> None:
-        if barren.isdisjoint(map(id, (*arguments, *named.values()))):
+        holder = arguments[0] if arguments else named.get("holder")
+        if id(holder) not in barren and not _is_barren_machinery(type(holder)):
             search(manager, *arguments, **named)
 
     FixtureManager.parsefactories = parsefactories  # type: ignore[assignment, method-assign]
 
 
-def _is_fixture(thing: object) -> bool:
-    return callable(thing) and getfixturemarker(thing) is not None
+def _is_barren_machinery(kind: type) -> bool:
+    """A collector other than the session stands for the module or class that it collects."""
+    if issubclass(kind, pytest.Collector) and kind is not pytest.Session:
+        return False
+    return str(kind.__module__).startswith("_pytest.") and not any(map(_has_fixtures, kind.__mro__))
+
+
+def _has_fixtures(holder: object) -> bool:
+    return any(callable(thing) and getfixturemarker(thing) is not None for thing in vars(holder).values())
 
 
 def _fixture_definitions(item: Any) -> dict[str, Any]:

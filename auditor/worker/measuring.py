@@ -45,6 +45,8 @@ class Measurement:
         self._files = {paths.absolute(setup, path): path for path in setup["sources"]}
         with paths.own_imports(setup), _quietly():
             coverage = _import_coverage(setup)
+            # It spells out the whole stack for a debugging aid, which takes longer than a small suite.
+            vars(coverage.collector)["short_stack"] = str
             patterns = [re.sub(r"[][*?]", "?", path) for path in self._files]
             self._coverage = coverage.Coverage(data_file=None, config_file=False, branch=True, include=patterns)
             with contextlib.suppress(coverage.CoverageException):  # Older releases have only this core by default.

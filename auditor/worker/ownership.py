@@ -22,7 +22,7 @@ class Ownership:
 
     def claim(self, objects: Iterable[object], owner: str) -> None:
         """Whatever two owners reach is shared, and stays so."""
-        pending = [(id(thing), owner) for thing in objects]
+        pending = [(thing, owner) for thing in self._members.keys() & map(id, objects)]
         while pending:
             thing, claimant = pending.pop()
             known = self._owners.get(thing)

@@ -66,12 +66,12 @@ class Snapshot:
         self._other_copies: list[list[object]] = []
         self._readings: list[object] = []
         self._cache_readings: list[object] = []
-        self._foreign_namespaces: set[int] = set()
+        self._foreign_namespaces: dict[int, dict[str, object]] = {}
         self.include(objects)
 
     def include(self, objects: Iterable[object]) -> None:
         self._foreign_namespaces = {
-            id(object.__getattribute__(module, "__dict__"))
+            id(namespace := object.__getattribute__(module, "__dict__")): namespace
             for module in list(sys.modules.values())
             if issubclass(type(module), types.ModuleType) and not self._is_ours(module)
         }
@@ -89,9 +89,8 @@ class Snapshot:
             package = sys.modules.get(str(vars(module).get("__name__")).rpartition(".")[0])
             if type(package) is types.ModuleType:
                 self._ownership.unlink(vars(package), module)
-        for module in list(sys.modules.values()):
-            if issubclass(type(module), types.ModuleType) and not self._is_ours(module):
-                self._ownership.claim(list(object.__getattribute__(module, "__dict__").values()), SHARED)
+        libraries = map(dict.values, self._foreign_namespaces.values())
+        self._ownership.claim(list(chain.from_iterable(libraries)), SHARED)
         self._ownership.claim(shared, SHARED)
         for file, module in own_modules.items():
             self._ownership.claim([module], file)
