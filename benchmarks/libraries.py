@@ -7,22 +7,51 @@ import subprocess
 import sys
 import tarfile
 import tempfile
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import platformdirs
 
-LIBRARIES = {"inflection": "0.6.1", "semver": "3.2.2", "cachetools": "8.0.5"}
+
+@dataclass(frozen=True)
+class Library:
+    version: str
+    source: str
+    tests: str = "tests"
+    only: tuple[str, ...] = ()  # the files to mutate, where all would take the other tools hours
+    mutmut: Mapping[str, object] = field(default_factory=dict)  # what it needs in order to run the library at all
+
+
+_SEMVER_FOR_MUTMUT = {
+    "also_copy": ["docs", ".pytest.ini", "README.rst", "CHANGELOG.rst"],
+    "process_isolation": "forkserver",
+    "pytest_add_cli_args": [
+        "--no-cov",
+        "--deselect=tests/test_pysemver-cli.py::test_main_file_should_run_package_directly",
+        "--deselect=tests/test_deprecated_functions.py::"
+        "test_deprecation_warning_is_shown_by_default_when_called_from_main",
+    ],
+}
+LIBRARIES = {
+    "inflection": Library("0.6.1", "inflection", tests="."),
+    "semver": Library("3.2.2", "src/semver", mutmut=_SEMVER_FOR_MUTMUT),
+    "cachetools": Library("8.0.5", "src/cachetools"),
+    "jinja2": Library("3.1.6", "src/jinja2", only=("src/jinja2/runtime.py",)),
+}
+USUAL = ("inflection", "semver", "cachetools")
 
 _HOME = platformdirs.user_cache_path("audit-benchmarks")
+_FOR_JINJA = ("markupsafe", "trio")
 _PIP = ["-m", "pip", "--quiet", "--disable-pip-version-check"]
 
 
 def fetch(name: str) -> Path:
     """The unpacked sdist. Copy it before running anything in it."""
-    folder = _HOME / f"{name}-{LIBRARIES[name]}"
+    folder = _HOME / f"{name}-{LIBRARIES[name].version}"
     if not folder.is_dir():
         with tempfile.TemporaryDirectory() as scratch:
-            wanted = ["--no-deps", "--no-binary", name, "--dest", scratch, f"{name}=={LIBRARIES[name]}"]
+            wanted = ["--no-deps", "--no-binary", name, "--dest", scratch, f"{name}=={LIBRARIES[name].version}"]
             subprocess.run([sys.executable, *_PIP, "download", *wanted], check=True)
             with tarfile.open(next(Path(scratch).glob("*.tar.gz"))) as archive:
                 archive.extractall(scratch, filter="data")
@@ -33,9 +62,17 @@ def fetch(name: str) -> Path:
 
 def python() -> Path:
     """An interpreter with pytest, pytest-cov (which semver's settings need) and mutmut, and no other plugin."""
-    environment = _HOME / f"python-{sys.version_info.major}.{sys.version_info.minor}"
-    interpreter = environment / "bin" / "python"
-    if not (environment / "bin" / "mutmut").exists():
-        subprocess.run([sys.executable, "-m", "venv", environment], check=True)
-        subprocess.run([interpreter, *_PIP, "install", "pytest", "pytest-cov", "mutmut"], check=True)
-    return interpreter
+    return _environment(f"python-{sys.version_info.major}.{sys.version_info.minor}", Path(sys.executable), "mutmut")
+
+
+def python_with_peers(base: Path) -> Path:
+    """The same with moonbuggy and irradiate for mutmut. `base` is a Python of 3.12 or later, which moonbuggy needs."""
+    return _environment("peers", base, "moonbuggy", "irradiate")
+
+
+def _environment(name: str, base: Path, *tools: str) -> Path:
+    programs = _HOME / name / "bin"
+    if not all((programs / tool).exists() for tool in tools):
+        subprocess.run([base, "-m", "venv", programs.parent], check=True)
+        subprocess.run([programs / "python", *_PIP, "install", "pytest", "pytest-cov", *_FOR_JINJA, *tools], check=True)
+    return programs / "python"

@@ -22,7 +22,12 @@ class Measured:
     megabytes: float  # the highest resident size of any one process, sampled five times a second
 
 
-def measure(command: Sequence[str | Path], cwd: Path, variables: Mapping[str, str] | None = None) -> Measured:
+def measure(
+    command: Sequence[str | Path],
+    cwd: Path,
+    variables: Mapping[str, str] | None = None,
+    exit_codes: Sequence[int] = (0,),
+) -> Measured:
     os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:CORES])
     # An installed tool has its bytecode, and a test run keeps its own.
     environment = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
@@ -37,7 +42,7 @@ def measure(command: Sequence[str | Path], cwd: Path, variables: Mapping[str, st
                 if process.poll() is None:
                     time.sleep(0.005)
         seconds = time.perf_counter() - began
-        if process.returncode:
+        if process.returncode not in exit_codes:
             output.seek(0)
             raise SystemExit(f"{command[0]} ended with {process.returncode}:\n{output.read().decode()[-2000:]}")
     return Measured(seconds, peak / 1024)

@@ -1,87 +1,68 @@
-"""Mutants judged per second of whole-process time, beside mutmut: `python -m benchmarks.rate [LIBRARY]...`
+"""Mutants judged per second of whole-process time, and wrong verdicts: `python -m benchmarks.rate [LIBRARY]...`
 
-Both tools plant mutmut's operators, start cold on a fresh copy, and have two cores. Uncovered mutants are left out.
+Beside mutmut, both tools plant mutmut's operators. With `--peers PYTHON`, an interpreter of 3.12 or later, the default
+catalogue meets moonbuggy and irradiate instead. Every tool starts cold on a fresh copy, and has two cores.
 """
 
 from __future__ import annotations
 
-import json
+import argparse
+import functools
 import shutil
 import statistics
-import subprocess
-import sys
 import tempfile
-from dataclasses import dataclass
+from collections.abc import Callable
 from pathlib import Path
 
-from benchmarks import libraries
-from benchmarks.measuring import CORES, Measured, measure
+from benchmarks import contenders, libraries
+from benchmarks.contenders import Showing
+from benchmarks.libraries import LIBRARIES, Library
+from benchmarks.rechecking import wrong_verdicts
 
-# mutmut's best settings: a short timeout, and whatever it needs in order to run that library at all.
-_MUTMUT_SETTINGS: dict[str, dict[str, object]] = {
-    "inflection": {"source_paths": ["inflection"]},
-    "semver": {
-        "source_paths": ["src/semver"],
-        "also_copy": ["docs", ".pytest.ini", "README.rst", "CHANGELOG.rst"],
-        "process_isolation": "forkserver",
-        "pytest_add_cli_args": [
-            "--no-cov",
-            "--deselect=tests/test_pysemver-cli.py::test_main_file_should_run_package_directly",
-            "--deselect=tests/test_deprecated_functions.py::"
-            "test_deprecation_warning_is_shown_by_default_when_called_from_main",
-        ],
-    },
-    "cachetools": {"source_paths": ["src/cachetools"]},
+Contender = Callable[[Library, Path, Path], Showing]
+
+_BESIDE_MUTMUT: dict[str, Contender] = {
+    "audit": functools.partial(contenders.audit, catalog="mutmut"),
+    "mutmut": contenders.mutmut,
 }
-_SHORT_TIMEOUT = {"timeout_multiplier": 3.0, "timeout_constant": 0.3}
+_BESIDE_PEERS: dict[str, Contender] = {
+    "audit": contenders.audit,
+    "moonbuggy": contenders.moonbuggy,
+    "irradiate": contenders.irradiate,
+}
 
 
-@dataclass(frozen=True)
-class Rate:
-    judged: int
-    measured: Measured
-
-    @property
-    def per_second(self) -> float:
-        return self.judged / self.measured.seconds
-
-    def __str__(self) -> str:
-        return f"{self.judged:,} in {self.measured.seconds:.1f} s = {self.per_second:.1f}/s"
-
-
-def run_audit(project: Path) -> Rate:
-    report = project.parent / "result.json"
-    command = [sys.executable, "-m", "auditor", "mutate", str(project), "--python", str(libraries.python())]
-    command += ["--catalog", "mutmut", "--no-cache", "--jobs", str(CORES), "--report", f"json:{report}"]
-    measured = measure(command, project.parent, {"AUDIT_STATE_DIR": str(project.parent / "state")})
-    statuses = [mutant["status"] for mutant in json.loads(report.read_bytes())["mutants"]]
-    return Rate(sum(status in ("killed", "timeout", "survived") for status in statuses), measured)
+def show(name: str, tool: str, contender: Contender, python: Path, sample: int) -> float:
+    """Prints a row, and returns the rate."""
+    origin = libraries.fetch(name)
+    with tempfile.TemporaryDirectory() as scratch:
+        showing = contender(LIBRARIES[name], Path(shutil.copytree(origin, Path(scratch, name))), python)
+        wrong = wrong_verdicts(origin, python, showing.claims, sample)
+    cells = [f"{name} {LIBRARIES[name].version}", tool, f"{showing.judged:,}", f"{showing.measured.seconds:.1f} s"]
+    print(
+        "|", " | ".join([*cells, f"{showing.rate:.1f}", wrong, f"{showing.measured.megabytes:.0f} MB"]), "|", flush=True
+    )
+    return showing.rate
 
 
-def run_mutmut(name: str, project: Path) -> Rate:
-    settings = [f"{key} = {json.dumps(value)}" for key, value in (_MUTMUT_SETTINGS[name] | _SHORT_TIMEOUT).items()]
-    with (project / "pyproject.toml").open("a") as file:
-        print("\n[tool.mutmut]", *settings, sep="\n", file=file)
-    mutmut = libraries.python().with_name("mutmut")
-    measured = measure([mutmut, "run", "--max-children", str(CORES)], project)
-    subprocess.run([mutmut, "export-cicd-stats"], cwd=project, check=True, capture_output=True)
-    counts = json.loads((project / "mutants" / "mutmut-cicd-stats.json").read_bytes())
-    return Rate(counts["total"] - counts["no_tests"] - counts["skipped"], measured)
-
-
-def main(names: list[str]) -> None:
-    libraries.python()
-    print("| Library | audit | mutmut | Ratio | Our largest process |\n|---|---|---|---|---|")
-    ratios = []
-    for name in names:
-        with tempfile.TemporaryDirectory() as scratch:
-            ours = run_audit(Path(shutil.copytree(libraries.fetch(name), Path(scratch, "audit", name))))
-            theirs = run_mutmut(name, Path(shutil.copytree(libraries.fetch(name), Path(scratch, "mutmut", name))))
-        ratios.append(ours.per_second / theirs.per_second)
-        library = f"{name} {libraries.LIBRARIES[name]}"
-        print(f"| {library} | {ours} | {theirs} | {ratios[-1]:.1f} | {ours.measured.megabytes:.0f} MB |", flush=True)
-    print(f"\nGeometric mean of the ratios: {statistics.geometric_mean(ratios):.1f}")
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("names", nargs="*", default=libraries.USUAL, metavar="LIBRARY", help=", ".join(LIBRARIES))
+    parser.add_argument("--peers", type=Path, metavar="PYTHON")
+    parser.add_argument("--sample", type=int, default=30, help="how many verdicts of each run are rechecked")
+    arguments = parser.parse_args()
+    if unknown := set(arguments.names) - LIBRARIES.keys():
+        parser.error(f"{', '.join(sorted(unknown))}: choose from {', '.join(LIBRARIES)}")
+    tools = _BESIDE_PEERS if arguments.peers else _BESIDE_MUTMUT
+    python = libraries.python_with_peers(arguments.peers) if arguments.peers else libraries.python()
+    print("| Library | Tool | Judged | Time | A second | Wrong | Largest process |\n|---|---|---|---|---|---|---|")
+    ratios = {}
+    for name in arguments.names:
+        ours, *theirs = (show(name, tool, contender, python, arguments.sample) for tool, contender in tools.items())
+        ratios[name] = ours / max(theirs)
+    print("\nOur rate against the fastest other:", *(f"{name} {ratio:.1f}," for name, ratio in ratios.items()), end=" ")
+    print(f"geometric mean {statistics.geometric_mean(ratios.values()):.1f}")
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:] or list(libraries.LIBRARIES))
+    main()

@@ -29,7 +29,7 @@ from benchmarks import libraries
 from benchmarks.measuring import CORES
 
 _REPOSITORY = Path(__file__).parents[1]
-_LEAST_SHARE = {"slotmerge": 0.8, "projects": 0.8, **dict.fromkeys(libraries.LIBRARIES, 0.5)}
+_LEAST_SHARE = {"slotmerge": 0.8, "projects": 0.8, **dict.fromkeys(libraries.USUAL, 0.5)}
 _MOST_SLOWDOWN = 3.0  # on the libraries
 _SECONDS_FOR_A_TEST = 6
 # Goes by function and case, since an id may differ from run to run, and a run may collect only some of the files.

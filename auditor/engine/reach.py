@@ -37,7 +37,7 @@ def tests_of(indexes: Iterable[int]) -> Tests:
 
 
 def indexes_of(tests: Tests) -> Iterator[int]:
-    return (index for index, bit in enumerate(bin(tests)[:1:-1]) if bit == "1")
+    return map(re.Match.start, re.finditer("1", bin(tests)[:1:-1]))
 
 
 def _from_the_first(tests: Tests, among: Tests) -> Tests:
