@@ -141,7 +141,8 @@ def run_pytest(project: Project, root: Path, *files: str) -> int | None:
         return subprocess.run(
             [project.python, "-m", "pytest", "-q", "--tb=no", "--no-cov", "-p", "no:cacheprovider", *files],
             cwd=root,
-            env={**os.environ, "PYTHONPATH": search_path},
+            # Bytecode would outlive an edit of the same size within the same second.
+            env={**os.environ, "PYTHONPATH": search_path, "PYTHONDONTWRITEBYTECODE": "1"},
             capture_output=True,
             timeout=_SECONDS_FOR_A_TEST + len(files) / 10,
         ).returncode

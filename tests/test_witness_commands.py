@@ -65,6 +65,18 @@ def test_show_searches_once_and_only_in_the_code_that_was_audited_here(tmp_path)
     assert "age.py has changed" in audit("show", other["id"]).stderr
 
 
+@needs_confinement
+def test_no_written_test_depends_on_the_arguments_of_pytest(tmp_path):
+    source = "import sys\n\n\ndef count(words=None):\n    return len(sys.argv if words is None else words) * 2\n"
+    tests = "from words import count\n\n\ndef test_it():\n    assert count() >= 0\n"
+    root = write_tree(tmp_path / "work", {"words.py": source, "test_words.py": tests})
+
+    found = survivors(root, "--explain")
+
+    assert any(mutant["original"] == "2" for mutant in found)
+    assert not any("count()" in mutant["witness"]["test"] for mutant in found if mutant["witness"])
+
+
 def test_tests_that_mean_different_things_by_one_name_can_share_a_file():
     def witnessed(module):
         test = f"from {module} import sqrt\n\n\ndef test_root():\n    assert repr(sqrt(4)) == {expected[module]!r}\n"

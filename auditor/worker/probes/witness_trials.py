@@ -81,6 +81,7 @@ class Probe:
         path = Path(self._setup["root"], f"test_audit_witness_{label}.py")
         path.write_text(test, encoding="utf-8")
         importlib.invalidate_caches()
+        sys.argv[1:] = ["-q", path.name]  # As in the reader's run, where code that parses them would meet these.
         self._passed = 0
         try:
             items = list(pytest.Module.from_parent(session, path=path).collect())

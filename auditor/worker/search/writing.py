@@ -65,7 +65,8 @@ def _lines_of(
         terms += [pytest, class_term(type(value), surface)]
         match = f", match={_pattern(outcome.message)}" if aspect == "message" else ""
         contexts.append(f"pytest.raises({terms[-1].text}{match})" + " as stop" * (aspect == "status"))
-        after += [f"assert stop.value.code == {constant(value.code).text}"] if aspect == "status" else []
+        if aspect == "status":
+            after.append(f"assert stop.value.code {'is' if value.code is None else '=='} {constant(value.code).text}")
     elif check and check.template:
         terms += filter(None, [check.expected])
         statement = f"assert {_assertion(term, check)}"
