@@ -74,7 +74,7 @@ def mutmut(library: Library, project: Path, python: Path) -> Showing:
 
 def moonbuggy(library: Library, project: Path, python: Path) -> Showing:
     command: list[str | Path] = [python.with_name("moonbuggy"), "--source", library.source, "--no-cache", "--quiet"]
-    command += [f"--jobs={CORES}", f"--timeout={_MOONBUGGY_TIMEOUT}", "--flaky-probe=0"]
+    command += [f"--jobs={CORES}", f"--timeout={_MOONBUGGY_TIMEOUT}", "--flaky-probe=0", "--pytest-arg=--no-cov"]
     measured = measure(command, project, {"PYTHONPATH": str(project / "src")}, exit_codes=(0, 1))
     mutants = list(map(json.loads, (project / ".moonbuggy" / "results.jsonl").read_text().splitlines()))
 
@@ -89,7 +89,8 @@ def moonbuggy(library: Library, project: Path, python: Path) -> Showing:
     claims = [
         Claim(m["id"], meanings[m["status"]], functools.partial(files, m)) for m in mutants if m["status"] in meanings
     ]
-    return Showing(sum(m["status"] not in ("NO_COVERAGE", "SKIPPED") for m in mutants), measured, claims)
+    judged = sum(m["status"] in meanings and m["status"] != "NO_COVERAGE" for m in mutants)
+    return Showing(judged, measured, claims)
 
 
 def irradiate(library: Library, project: Path, python: Path) -> Showing:
