@@ -74,7 +74,7 @@ def mutmut(library: Library, project: Path, python: Path) -> Showing:
 
 def moonbuggy(library: Library, project: Path, python: Path) -> Showing:
     command: list[str | Path] = [python.with_name("moonbuggy"), "--source", library.source, "--no-cache", "--quiet"]
-    command += [f"--jobs={CORES}", f"--timeout={_MOONBUGGY_TIMEOUT}", "--flaky-probe=0", "--pytest-arg=--no-cov"]
+    command += [f"--jobs={CORES}", f"--timeout={_MOONBUGGY_TIMEOUT}", "--flaky-probe=0"]
     measured = measure(command, project, {"PYTHONPATH": str(project / "src")}, exit_codes=(0, 1))
     mutants = list(map(json.loads, (project / ".moonbuggy" / "results.jsonl").read_text().splitlines()))
 
