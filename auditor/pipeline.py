@@ -18,6 +18,7 @@ from auditor.engine.judge import Judge
 from auditor.engine.lane import Lane
 from auditor.engine.plan import in_judging_order
 from auditor.engine.reach import ReachMap
+from auditor.engine.series import in_series
 from auditor.engine.vetting import Candidate, vet
 from auditor.errors import CannotAudit, InputError
 from auditor.evidence.outcomes import count_tests
@@ -124,11 +125,18 @@ def judge_all(
     judge = Judge(bench, baseline, reach_map, step_floor, memory=cache.verdicts(baseline, reach_map) if cache else None)
     done = itertools.count(1)
 
+    def judge_some(lane: Lane, some: Sequence[Candidate]) -> list[Candidate]:
+        left = judge.judge_in_series(lane, some)
+        for _ in range(len(some) - len(left)):
+            observer.advance(next(done), len(candidates))
+        return left
+
     def judge_one(lane: Lane, candidate: Candidate) -> None:
         judge.judge(lane, candidate)
         observer.advance(next(done), len(candidates))
 
-    bench.map(judge_one, in_judging_order(candidates, reach_map))
+    undecided = bench.map(judge_some, in_series(candidates, bench.project.jobs))
+    bench.map(judge_one, in_judging_order(list(itertools.chain(*undecided)), reach_map))
     return judge
 
 

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+import functools
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
 from auditor.engine.baseline import Baseline
@@ -11,9 +12,10 @@ from auditor.engine.lane import Lane
 from auditor.engine.matrix import Matrix
 from auditor.engine.memory import Memory, Verdict
 from auditor.engine.plan import PLAIN, Attempt, KillHistory, Planner
-from auditor.engine.reach import Reach, ReachMap, tests_of
+from auditor.engine.reach import Reach, ReachMap, indexes_of, tests_of
 from auditor.engine.run import Ending, Run
 from auditor.engine.runner import Runner
+from auditor.engine.series import NO_LEAD, Lead, Series
 from auditor.engine.vetting import Candidate
 
 _LONG_WAIT = 1.0
@@ -36,12 +38,47 @@ class Judge:
         self._planner = Planner(reach_map, self._history)
         self._runner = Runner(bench, baseline, reach_map, step_floor)
         self._matrix = Matrix(baseline, self._runner)
+        self._series = Series(baseline, reach_map)
+        self._leads: dict[str, Lead] = {}
+        self._judged: set[str] = set()
+
+    def judge_in_series(self, lane: Lane, candidates: Sequence[Candidate]) -> list[Candidate]:
+        """Sets the status of those that the cache knows or a quick test kills, and returns the others."""
+        entries = []
+        for candidate in candidates:
+            reach = self._map.of(candidate.mutant.file, candidate.reach)
+            entry = self._planner.entry(candidate, reach, self._series.fit_tests)
+            if candidate.may_redo or not entry.tests or not self._can_fork:
+                continue
+            if recalled := self._memory and self._memory.recall(candidate, self._basis(lane, candidate, reach)):
+                self._conclude(candidate, reach, recalled)
+            else:
+                entries.append(entry)
+        if len(entries) > 1 and self.has_warm_route(lane):
+            for entry, lead in zip(entries, self._series.run(lane, entries, self._runner.hooked), strict=True):
+                self._follow(lane, entry.candidate, lead)
+        return [candidate for candidate in candidates if candidate.mutant.id not in self._judged]
 
     def judge(self, lane: Lane, candidate: Candidate) -> None:
         """Sets the status of the candidate's mutant, which is `error` where no run could be believed."""
+        reach = self._map.of(candidate.mutant.file, candidate.reach)
+        self._conclude(candidate, reach, self._recall_or_try(lane, candidate, reach))
+
+    def _follow(self, lane: Lane, candidate: Candidate, lead: Lead) -> None:
+        reach = self._map.of(candidate.mutant.file, candidate.reach)
+        if not lead.failed or self._planner.runs_at_import(candidate, reach):
+            self._leads[candidate.mutant.id] = lead
+            return
+        killer = next(indexes_of(lead.failed))
+        verdict = Verdict("killed", None, killer, self._baseline.cases[killer].id)
+        if self._memory:
+            basis = self._basis(lane, candidate, reach)(killer)
+            self._memory.keep(candidate, verdict, basis, lead.failed, lead.entered)
+        self._conclude(candidate, reach, verdict)
+
+    def _conclude(self, candidate: Candidate, reach: Reach, verdict: Verdict) -> None:
         mutant = candidate.mutant
-        reach = self._map.of(mutant.file, candidate.reach)
-        verdict = self._recall_or_try(lane, candidate, reach)
+        self._judged.add(mutant.id)
         mutant.status, mutant.reason, mutant.covered_by = verdict.status, verdict.reason, reach.tests.bit_count()
         mutant.killed_by = [verdict.killed_by] if verdict.killed_by else []
         if verdict.status == "killed" and verdict.killer is not None:
@@ -52,15 +89,18 @@ class Judge:
         elif verdict.status == "survived":
             mutant.status, mutant.diagnosis = "no-coverage", "not-reached"
 
+    def _basis(self, lane: Lane, candidate: Candidate, reach: Reach) -> Callable[[int | None], object]:
+        return functools.partial(self._basis_of, list(self._plan(lane, candidate, reach)[1]))
+
+    def _basis_of(self, attempts: list[Attempt], killer: int | None) -> object:
+        final = next((attempt for attempt in attempts if attempt.is_conclusive), PLAIN)
+        tests = final.tests if killer is None else self._planner.proof(final.route, killer).tests
+        return final.route, tests and sorted(tests)
+
     def _recall_or_try(self, lane: Lane, candidate: Candidate, reach: Reach) -> Verdict:
         candidate, planned = self._plan(lane, candidate, reach)
         attempts = list(planned)
-
-        def basis_of(killer: int | None) -> object:
-            final = next((attempt for attempt in attempts if attempt.is_conclusive), PLAIN)
-            tests = final.tests if killer is None else self._planner.proof(final.route, killer).tests
-            return final.route, tests and sorted(tests)
-
+        basis_of = functools.partial(self._basis_of, attempts)
         if not attempts:
             return Verdict("survived")
         if self._memory and (recalled := self._memory.recall(candidate, basis_of)):
@@ -111,7 +151,7 @@ class Judge:
         if candidate.may_redo:
             redone = self._reach_when_redone(lane, candidate, reach)
             candidate, reach = replace(candidate, may_redo=redone is not None), reach if redone is None else redone
-        return candidate, self._planner.attempts(candidate, reach)
+        return candidate, self._planner.attempts(candidate, reach, self._leads.get(candidate.mutant.id, NO_LEAD))
 
     def _reach_when_redone(self, lane: Lane, candidate: Candidate, reach: Reach) -> Reach | None:
         """Who can notice a mutated decorator, where running it again does all that a fresh import would."""

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 from auditor.engine.lane import Route
 from auditor.engine.reach import Reach, ReachMap, Tests, indexes_of, tests_of
+from auditor.engine.series import NO_LEAD, Entry, Lead
 from auditor.engine.vetting import Candidate
 from auditor.result import Mutant
 
@@ -54,6 +55,9 @@ class KillHistory:
             killers.pop(index, None)
             killers[index] = None
 
+    def killers_on_the_line(self, mutant: Mutant, among: Tests) -> list[int]:
+        return [index for index in list(self._killers[mutant.file, mutant.line]) if among >> index & 1][-_GUESSES:]
+
     def likely_killers(self, mutant: Mutant, among: Tests) -> list[int]:
         recent = (index for scope in _scopes(mutant) for index in reversed(list(self._killers[scope])))
         return list(dict.fromkeys(index for index in recent if among >> index & 1))[:_GUESSES]
@@ -66,25 +70,33 @@ class Planner:
         self._slow = reach_map.slower_than(_SLOW_TEST)
         self._waiting = 0
 
-    def attempts(self, candidate: Candidate, reach: Reach) -> Iterator[Attempt]:
+    def attempts(self, candidate: Candidate, reach: Reach, lead: Lead = NO_LEAD) -> Iterator[Attempt]:
         """Nothing at all where no test can notice the mutant. Each conclusive attempt stands in for the next."""
         known, mutant = self._map, candidate.mutant
         if not known.is_complete:
             yield from (Attempt("fresh"), PLAIN)
             return
         unseen = known.unseen_users(mutant.file)
-        if self.must_import(candidate):
-            yield from self._at_import(mutant, reach)
+        if self.runs_at_import(candidate, reach):
+            yield from self._at_import(mutant, reach, lead)
         elif known.homes(candidate):
             readers = known.readers(candidate, reach)
-            yield from self._in_imported_code(mutant, readers, readers.tests | unseen)
-        elif reach.at_import:
-            yield from self._at_import(mutant, reach)
+            yield from self._in_imported_code(mutant, readers, readers.tests | unseen, lead)
         elif reach or unseen or candidate.may_redo:
-            yield from self._in_imported_code(mutant, reach, reach.tests | unseen)
+            yield from self._in_imported_code(mutant, reach, reach.tests | unseen, lead)
         else:
             return
         yield from (Attempt("cold", lean=True), Attempt("cold"), PLAIN)
+
+    def entry(self, candidate: Candidate, reach: Reach, fit_tests: Tests) -> Entry:
+        """The mutant's place in a series."""
+        if self._map.homes(candidate):
+            reach = self._map.readers(candidate, reach)
+        tests = reach.tests & fit_tests & ~self._slow
+        return Entry(candidate, tests, self._history.killers_on_the_line(candidate.mutant, tests))
+
+    def runs_at_import(self, candidate: Candidate, reach: Reach) -> bool:
+        return self.must_import(candidate) or (reach.at_import and not self._map.homes(candidate))
 
     def note_slow(self, test: int) -> None:
         """For a test that is quick on the unchanged code, but has waited out a timeout of its own on a mutant."""
@@ -100,59 +112,53 @@ class Planner:
         tests = tuple(indexes_of(self._map.with_prerequisites(1 << killer)))
         return Attempt(route, tests, lean=True, is_conclusive=False)
 
-    def _at_import(self, mutant: Mutant, reach: Reach) -> Iterator[Attempt]:
+    def _at_import(self, mutant: Mutant, reach: Reach, lead: Lead) -> Iterator[Attempt]:
         """Collection is dear, so look for one killer in a cheaper way first."""
         known = self._map
-        if quick := reach.tests & ~self._slow:
-            ranked = self._ranked(self._history.likely_killers(mutant, quick), quick)
+        for killer in indexes_of(lead.failed):
+            yield self.proof("cold", killer)
+        # A test with threads may wait out a timeout of its own, and would then do so again in the proof.
+        if quick := reach.tests & ~(self._slow | known.concurrent | lead.failed | lead.passed | lead.stuck):
+            ranked = _ranked(self._history.likely_killers(mutant, quick), quick, self._slow)
             yield Attempt("warm", ranked, lean=True, is_conclusive=False, proven_on="cold")
         if self._history.is_promising(mutant):
             groups = dict.fromkeys(map(known.group_of, self._history.likely_killers(mutant, known.everything)))
             if tests := known.with_prerequisites(sum(list(groups)[:_GUESSED_GROUPS])):
                 yield Attempt("cold", tuple(indexes_of(tests)), lean=True, is_conclusive=False)
 
-    def _in_imported_code(self, mutant: Mutant, reach: Reach, users: Tests) -> Iterator[Attempt]:
+    def _in_imported_code(self, mutant: Mutant, reach: Reach, users: Tests, lead: Lead) -> Iterator[Attempt]:
         known = self._map
         is_whole = known.needs_whole_suite or reach.after_tests
         final = known.everything if is_whole else known.with_consequences(users)
-        guesses = self._history.likely_killers(mutant, users & ~self._waiting)
-        if not is_whole and known.are_independent(final):
-            yield Attempt("warm", self._ranked(guesses, final), lean=True)
-        elif not is_whole and self._comes_early(guesses, order := self._ranked_between_entangled(guesses, final)):
-            yield Attempt("warm", order, lean=True)
-        else:
-            quick = reach.tests & ~self._slow
-            search = quick if known.seconds(final) > 3 * known.seconds(quick) else 0
-            if not self._history.is_promising(mutant):
-                search = 0
+        guesses = self._history.likely_killers(mutant, users & ~(self._waiting | lead.passed | lead.stuck))
+        order = () if is_whole else self._ranked_between_entangled(guesses, final, self._slow | lead.stuck)
+        if is_whole or not (known.are_independent(final) or self._comes_early(guesses, order)):
+            quick = reach.tests & ~(self._slow | lead.passed | lead.stuck)
+            is_worth_a_search = self._history.is_promising(mutant) and known.seconds(final) > 3 * known.seconds(quick)
+            search = quick if is_worth_a_search or lead.stuck else 0
             if (guesses or search) and known.seconds(final) > _WORTH_A_GUESS:
                 tests = tuple(dict.fromkeys((*self._guessing(guesses), *indexes_of(search))))
                 yield Attempt("warm", tests, lean=True, is_conclusive=False)
-            if not is_whole:
-                yield Attempt("warm", order, lean=True)
+        if not is_whole:
+            yield Attempt("warm", order, lean=True)
         yield from (Attempt("warm", lean=True), Attempt("warm"))
 
     def _comes_early(self, guesses: list[int], order: tuple[int, ...]) -> bool:
         """Whether a run of its own for the best guess would save nothing."""
         return bool(guesses) and order[: order.index(guesses[0]) + 1] == self._guessing(guesses[:1])
 
-    def _ranked_between_entangled(self, guesses: list[int], tests: Tests) -> tuple[int, ...]:
+    def _ranked_between_entangled(self, guesses: list[int], tests: Tests, slow: Tests) -> tuple[int, ...]:
         order: list[int] = []
         for index in indexes_of(tests & self._map.entangled):
             before = tests & (1 << index) - 1
-            order += [*self._ranked([guess for guess in guesses if before >> guess & 1], before), index]
+            order += [*_ranked(guesses, before, slow), index]
             tests &= ~(before | 1 << index)
-        return (*order, *self._ranked([guess for guess in guesses if tests >> guess & 1], tests))
+        return (*order, *_ranked(guesses, tests, slow))
 
     def _guessing(self, guesses: list[int]) -> tuple[int, ...]:
         """Begins with the proof for the best guess, so that a right guess needs no second run."""
         first = self._map.with_prerequisites(tests_of(guesses[:1]))
         return tuple(dict.fromkeys((*indexes_of(first), *guesses)))
-
-    def _ranked(self, guesses: list[int], tests: Tests) -> tuple[int, ...]:
-        quick_guesses = [index for index in guesses if not self._slow >> index & 1]
-        ranked = (*quick_guesses, *indexes_of(tests & ~self._slow), *guesses, *indexes_of(tests & self._slow))
-        return tuple(dict.fromkeys(ranked))
 
 
 def in_judging_order(candidates: Sequence[Candidate], reach_map: ReachMap) -> list[Candidate]:
@@ -163,6 +169,12 @@ def in_judging_order(candidates: Sequence[Candidate], reach_map: ReachMap) -> li
         if tests := reach_map.of(place[0], candidate.reach).tests:
             shares[place] = max(shares[place], (tests & reach_map.concurrent).bit_count() / tests.bit_count())
     return sorted(candidates, key=lambda candidate: -shares[candidate.mutant.file, candidate.mutant.function])
+
+
+def _ranked(guesses: list[int], tests: Tests, slow: Tests) -> tuple[int, ...]:
+    guesses = [index for index in guesses if tests >> index & 1]
+    quick_guesses = [index for index in guesses if not slow >> index & 1]
+    return tuple(dict.fromkeys((*quick_guesses, *indexes_of(tests & ~slow), *guesses, *indexes_of(tests & slow))))
 
 
 def _scopes(mutant: Mutant) -> list[tuple[object, ...]]:

@@ -186,6 +186,16 @@ class ReachMap:
         """Whether their order is of no account."""
         return not tests & self.entangled
 
+    def self_contained(self) -> Tests:
+        """The tests that need no other, leave nothing behind, and stay in their own thread and process."""
+        others = functools.reduce(
+            operator.or_, self._changing_groups, self.entangled | self.outsiders | self.concurrent
+        )
+        others |= _from_the_first(self._prerequisites, self.everything)
+        for file, writers in self._own_writers.items():
+            others |= _from_the_first(writers, self._files_tests[file])
+        return self.everything & ~others if self.is_complete else 0
+
     def shares_a_fixture(self, index: int) -> bool:
         return any(users >> index & 1 for users in self._fixture_users.values())
 

@@ -97,6 +97,11 @@ class Runner:
             self._hooked |= {unsure["group"]}
         return run
 
+    @property
+    def hooked(self) -> frozenset[str]:
+        """The groups that pass only under pytest's whole protocol."""
+        return self._hooked
+
     def ending(self, run: Run) -> Ending:
         return run.ending(self._baseline.exit_code)
 

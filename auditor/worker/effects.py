@@ -29,7 +29,8 @@ _PATH_EVENTS = {
 _SPAWN_EVENTS = {"subprocess.Popen", "os.system", "os.fork", "os.forkpty", "os.posix_spawn", "os.spawn", "os.exec"}
 _UNTRACED = "audit.untraced"
 _LISTING_EVENTS = {"os.listdir", "os.scandir"}
-_WATCHED = {_UNTRACED, *_LISTING_EVENTS, "open", "socket.bind", "socket.connect", *_PATH_EVENTS, *_SPAWN_EVENTS}
+_WATCHED = {_UNTRACED, *_LISTING_EVENTS, "open", "exec", "socket.bind", "socket.connect"}
+_WATCHED |= {*_PATH_EVENTS, *_SPAWN_EVENTS}
 # These open a file on behalf of their caller.
 _GO_BETWEENS = {"linecache", "tokenize", "inspect", "pathlib", "codecs", "io", "_io", "os", "pkgutil"}
 # These read source in order to run it or to quote it, and no outcome depends on the text as such.
@@ -48,6 +49,7 @@ class Effects:
         self.uses_network = False
         self.read_files: set[str] = set()  # outside the private folders
         self.read_sources: set[str] = set()
+        self.ran_source = False  # It imported or executed a source file.
         self._private = (setup["root"], setup["temp"], os.path.dirname(setup["events"]))
         self._scratch = os.path.commonpath(self._private)
         self._test_folders = os.path.join(setup["temp"], "pytest")
@@ -90,6 +92,8 @@ class Effects:
                 self._note_read(path)
             elif _is_read_as_text(sys._getframe(1)):
                 self.read_sources.add(self._sources[path])
+        elif event == "exec":
+            self.ran_source |= getattr(arguments[0], "co_filename", None) in self._sources
         elif event in _LISTING_EVENTS:
             if not str(sys._getframe(1).f_globals.get("__name__")).startswith(("importlib", "_frozen", "_pytest")):
                 self._note_read(_resolved(arguments[0]))

@@ -68,6 +68,22 @@ class TestKey(TypedDict):
     arguments: str  # a digest of its parameters
 
 
+class Trial(TypedDict):
+    """One mutant of a series."""
+
+    edit: Edit
+    homes: list[tuple[str, str]]  # as in a job
+    tests: str  # those that could notice it, as a hexadecimal number with a bit for each
+    guesses: list[int]
+
+
+class SeriesOrder(TypedDict):
+    trials: list[Trial]
+    tests: list[tuple[int, float]]  # in the order in which to try them, each with the seconds that it may take
+    is_wary: bool  # look at the shared state after every mutant
+    every: bool  # go on after a mutant's first killer
+
+
 class Job(TypedDict, total=False):
     """One run of pytest, or, with `park`, the first part of many."""
 
@@ -87,6 +103,7 @@ class Job(TypedDict, total=False):
     keep_going: bool  # name each test that fails, and go on
     tests: list[int]  # run only these, in this order
     lean: bool  # leave out hooks that cannot change an outcome
+    series: SeriesOrder  # try all these mutants, in place of running the tests once
     swap: Edit  # put this mutant into the functions that are already imported
     homes: list[tuple[str, str]]  # for a constant, the modules and names that hold it
     redo: bool  # run the statement around the mutant again, and say which lines the mutant can then matter to

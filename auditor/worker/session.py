@@ -10,7 +10,7 @@ import threading
 import traceback
 from collections.abc import Callable, Generator
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
 import pytest
 
@@ -22,6 +22,7 @@ from .lean import LeanRunner
 from .narrowing import Narrowing
 from .plugins import OneOrderlyProcess
 from .protocol import Job, Setup, Stage
+from .series import Series
 from .state import SharedState
 from .tracing import Tracer
 from .watching import StateWatch
@@ -201,6 +202,8 @@ class Driver:
         self.reach("collected")
         if "take_over" in self.job:
             self._hand_over(session, *self.job["take_over"])
+        if "series" in self.job:
+            self._run_series(session)
         try:
             for swap in self._swaps:
                 swap()
@@ -223,6 +226,15 @@ class Driver:
         with paths.own_imports(self._setup):
             probe = importlib.import_module(f"{__package__}.probes.{name}").Probe
         probe(self._setup, self._events, self._indexes, options).take_over(session, self._items, self._swapper)
+
+    def _run_series(self, session: pytest.Session) -> NoReturn:
+        assert self._swapper and self._state
+        try:
+            series = Series(self._setup, self._events, self._items, self._lean_runner(), self._swapper, self._state)
+            session.config.pluginmanager.register(series)
+            series.run(self.job["series"])
+        finally:
+            _exit(0)  # What it has not reported by now is left to other runs.
 
     def _run_and_leave(self, session: pytest.Session, items: list[pytest.Item]) -> None:
         """The end of the session belongs to a run of the whole suite, not to a part of it."""

@@ -29,8 +29,10 @@ from .paths import is_within, module_file
 Change = Literal["none", "memo", "own", "state"]
 
 MOST_OBJECTS = 200_000
+_MOST_PLAIN_CONTENTS = 1000
 _HEAP_TYPE, _IMMUTABLE_TYPE = 1 << 9, 1 << 8
 ATOMS = (str, bytes, int, float, complex, type(None), range, types.CodeType, types.EllipsisType)
+DEFINITIONS = (type, types.ModuleType, types.FunctionType)
 _CONTAINERS = (list, set, collections.deque, types.CellType, types.SimpleNamespace, BaseException)
 _FROZEN = (tuple, frozenset, types.MappingProxyType, property, classmethod, staticmethod, slice)
 _GLOBAL_RANDOM = random.getstate.__self__  # type: ignore[attr-defined]
@@ -101,9 +103,7 @@ class Snapshot:
         others = list(map(gc.get_referents, self._others))
         readings = [probe() for probe in self._probes]
         cache_readings = [cache.cache_info() for cache in self._caches]
-        changed = [
-            thing for thing, old, new in zip(self._probed, self._readings, readings, strict=True) if old != new
-        ]
+        changed = [thing for thing, old, new in zip(self._probed, self._readings, readings, strict=True) if old != new]
         used_caches = [
             cache
             for cache, old, new in zip(self._caches, self._cache_readings, cache_readings, strict=True)
@@ -215,6 +215,23 @@ class Snapshot:
         self._dicts.append(mapping)
         self._dict_copies.append([*dict.keys(mapping), *dict.values(mapping)])
         return _without_lazy_names(self._dict_copies[-1], keep_modules=True)
+
+
+def plain_contents(values: Iterable[object]) -> list[object] | None:
+    """All that the values hold, short of classes, modules and functions. None where it is much, or partly hidden."""
+    contents: list[Any] = list(values)
+    seen = set()
+    for thing in contents:
+        kind = type(thing)
+        if kind in ATOMS or id(thing) in seen or issubclass(kind, DEFINITIONS):
+            continue
+        if len(contents) > _MOST_PLAIN_CONTENTS or not _is_transparent(_native_base(kind)):
+            return None
+        seen.add(id(thing))
+        contents += gc.get_referents(thing)
+        contents += dict.keys(thing) if issubclass(kind, dict) else ()
+        contents.append(None)  # Or a member that moved to the next container would go unseen.
+    return contents
 
 
 def _flatten(*copies: list[list[object]]) -> tuple[list[int], list[object]]:

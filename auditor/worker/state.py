@@ -13,10 +13,9 @@ from collections.abc import Iterable
 
 from .paths import absolute, is_within, module_file
 from .protocol import CONTEXT_VARIABLE, Setup
-from .snapshot import ATOMS, MOST_OBJECTS, Change, Snapshot, are_same, home_of
+from .snapshot import ATOMS, DEFINITIONS, MOST_OBJECTS, Change, Snapshot, are_same, home_of
 
 _PER_TEST_VARIABLES = [name for text in ("PYTEST_CURRENT_TEST", CONTEXT_VARIABLE) for name in (text, text.encode())]
-_DEFINITIONS = (type, types.ModuleType, types.FunctionType)
 
 
 class SharedState:
@@ -91,7 +90,7 @@ def _shared_between(parameters: Iterable[object]) -> list[object]:
             kind = type(thing)
             if issubclass(kind, ATOMS) and not gc.is_tracked(thing):
                 continue
-            if issubclass(kind, _DEFINITIONS) or owners.get(id(thing), (number,))[0] != number:
+            if issubclass(kind, DEFINITIONS) or owners.get(id(thing), (number,))[0] != number:
                 shared[id(thing)] = thing
             elif id(thing) not in owners and kind is not types.FrameType:
                 owners[id(thing)] = number, thing

@@ -12,7 +12,7 @@ import operator
 import os
 import sys
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from types import AsyncGeneratorType, CodeType, CoroutineType, FunctionType, GeneratorType, ModuleType
 
 from .events import Events
@@ -21,7 +21,9 @@ from .protocol import Edit, Setup
 from .redoing import Redo
 from .units import SourceModule, nested_code, read_source
 
-Swaps = list[Callable[[], object]]
+Undo = Callable[[], object]
+Swap = Callable[[], Undo]
+Swaps = Sequence[Callable[[], object]]  # where nothing is undone
 
 _STEP = "__audit_step__"
 _SUSPENDED = {GeneratorType: "gi_code", CoroutineType: "cr_code", AsyncGeneratorType: "ag_code"}
@@ -71,17 +73,20 @@ class Swapper:
 
         return [run_again]
 
-    def rebind(self, edit: Edit, homes: list[tuple[str, str]]) -> Swaps | None:
+    def rebind(self, edit: Edit, homes: list[tuple[str, str]]) -> list[Swap] | None:
         """The mutated constant in each of its homes."""
         if not (constant := self._module(edit["file"]).changed_constant(edit)):
             return None
         if not all(module in sys.modules for module, _ in homes):
             return None
 
-        def bind() -> None:
+        def bind() -> Undo:
             value = eval(constant[1], {})
-            for module, name in homes:
-                vars(sys.modules[module])[name] = value
+            places = [(vars(sys.modules[module]), name) for module, name in homes]
+            before = [(namespace, {name: namespace[name]}) for namespace, name in places if name in namespace]
+            for namespace, name in places:
+                namespace[name] = value
+            return lambda: [namespace.update(old) for namespace, old in before]
 
         return [bind]
 
@@ -90,7 +95,7 @@ class Swapper:
         found = (functions for key, functions in self._functions.items() if (key[0], key[2]) == (path, line))
         return list(itertools.chain.from_iterable(found))
 
-    def prepare(self, edit: Edit, rewrite: Callable[[str], ast.Module] | None = None) -> Swaps | None:
+    def prepare(self, edit: Edit, rewrite: Callable[[str], ast.Module | str] | None = None) -> list[Swap] | None:
         """The new code for each function; None where swapping could differ from importing the mutant."""
         if edit["file"] not in self._alive:
             return []  # Nothing of the file is alive, so whoever needs it will import the mutant from disk.
@@ -101,7 +106,7 @@ class Swapper:
             new = list(nested_code(module.compile(unit, edit, rewrite or _counting_steps)[0]))
         except (SyntaxError, RecursionError):
             return None
-        swaps: Swaps = []
+        swaps: list[Swap] = []
         for code in old:
             key = _key(edit["file"], code)
             if key in self._suspended:
@@ -121,7 +126,7 @@ class Swapper:
                     return None
                 if live.co_freevars != successor.co_freevars:
                     return None
-                swaps.append(functools.partial(setattr, function, "__code__", successor))
+                swaps.append(functools.partial(_put_code, function, successor))
         return swaps
 
 
@@ -134,6 +139,11 @@ def allow_steps(count: int, on_excess: Callable[[], object]) -> Callable[[], int
 
     setattr(builtins, _STEP, itertools.chain(left, beyond()).__next__)
     return lambda: count - operator.length_hint(left)
+
+
+def _put_code(function: FunctionType, code: CodeType) -> Undo:
+    before, function.__code__ = function.__code__, code
+    return functools.partial(setattr, function, "__code__", before)
 
 
 def _key(path: str, code: CodeType) -> tuple[str, str, int]:

@@ -6,7 +6,7 @@ import ast
 import functools
 import itertools
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from types import CodeType, FunctionType
 from typing import Any
@@ -41,7 +41,7 @@ class Subjects:
         self._hooks = hooks
         self._most_evaluations = most_evaluations
         self.ready: list[Subject] = []
-        self.instrumenting: Swaps = []
+        self.instrumenting: list[Callable[[], object]] = []
         for path, in_file in itertools.groupby(orders, lambda order: order["edit"]["file"]):
             module = SourceModule(absolute(setup, path), read_source(absolute(setup, path)))
             by_unit = defaultdict(list)

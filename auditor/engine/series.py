@@ -1,0 +1,86 @@
+"""Giving many mutants to one fork, in which quick tests that leave nothing behind look for their killers."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from auditor.engine.baseline import Baseline
+from auditor.engine.clock import Limit
+from auditor.engine.lane import Lane
+from auditor.engine.reach import ReachMap, Tests, indexes_of, tests_of
+from auditor.engine.vetting import Candidate
+from auditor.worker.protocol import Job, Trial
+
+# A test that takes this much longer than on the unchanged code is broken off, and another is tried.
+_GRACE_SECONDS = 0.02
+_SLOWDOWN_ALLOWED = 10
+_LONGEST_SILENCE = 2.0
+_LONGEST_SERIES = 150
+
+
+class Lead(NamedTuple):
+    """What a series found out about a mutant. Only `failed` is proven, and only for the warm route."""
+
+    failed: Tests = 0
+    passed: Tests = 0
+    stuck: Tests = 0
+    entered: list[tuple[str, str]] | None = None
+
+
+NO_LEAD = Lead()
+
+
+class Entry(NamedTuple):
+    candidate: Candidate
+    tests: Tests
+    guesses: Sequence[int] = ()
+
+
+def in_series(candidates: Sequence[Candidate], lanes: int) -> list[Sequence[Candidate]]:
+    """Neighbours stay together, since they die by the same tests."""
+    count = lanes * -(-len(candidates) // (lanes * _LONGEST_SERIES))
+    ends = [len(candidates) * number // (count or 1) for number in range(count + 1)]
+    return [candidates[start:end] for start, end in itertools.pairwise(ends) if start < end]
+
+
+class Series:
+    def __init__(self, baseline: Baseline, reach_map: ReachMap) -> None:
+        self._cases = baseline.cases
+        self._map = reach_map
+        self.fit_tests = 0 if reach_map.needs_whole_suite or reach_map.reached_outside else reach_map.self_contained()
+
+    def run(self, lane: Lane, entries: Sequence[Entry], hooked: frozenset[str], *, every: bool = False) -> list[Lead]:
+        """A lead for each entry. With `every`, the first killer does not end a mutant's tests."""
+        leads: list[Lead] = []
+        is_wary = False
+        while len(leads) < len(entries):
+            job = self._job(entries[len(leads) :], hooked, is_wary=is_wary, every=every)
+            run = lane.run("warm", job, Limit(stall=_LONGEST_SILENCE))
+            found = [each for event in run.all("tried") for each in event["found"]]
+            leads += map(_lead, found)
+            # Those tried since the last look are in doubt. With a look after each, only the culprit will be.
+            if len(leads) < len(entries) and len(run.all("trying")) - len(found) <= 1:
+                leads.append(NO_LEAD)
+            is_wary = True
+        return leads
+
+    def _job(self, entries: Sequence[Entry], hooked: frozenset[str], *, is_wary: bool, every: bool) -> Job:
+        cases, wanted = self._cases, 0
+        trials: list[Trial] = []
+        for candidate, tests, guesses in entries:
+            homes = self._map.homes(candidate)
+            trials.append({"edit": candidate.edit, "homes": homes, "tests": f"{tests:x}", "guesses": list(guesses)})
+            wanted |= tests
+        ranked = sorted(indexes_of(wanted), key=lambda index: (cases[index].place[1], cases[index].seconds))
+        patience = [
+            (index, _GRACE_SECONDS + _SLOWDOWN_ALLOWED * cases[index].seconds)
+            for index in ranked
+            if cases[index].place[0] not in hooked
+        ]
+        return {"keep_going": True, "series": {"trials": trials, "tests": patience, "is_wary": is_wary, "every": every}}
+
+
+def _lead(found: dict[str, Any]) -> Lead:
+    return Lead(tests_of(found["failed"]), tests_of(found["passed"]), tests_of(found["stuck"]), found.get("entered"))

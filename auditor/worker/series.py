@@ -1,0 +1,208 @@
+"""Trying many mutants in one fork, since most die by a test that costs a tenth of a fork.
+
+A kill is a test that fails with the mutant, passes without it, and fails with it again. It is reported only once a
+look at the shared state shows that the fork is still as it began. Whatever else happens, the mutant is left for a
+fork of its own.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import signal
+import sys
+import time
+from collections.abc import Callable, Iterator, Sequence
+from types import CodeType, FrameType
+from typing import Any, Literal
+
+import pytest
+
+from . import identity, internals, paths
+from .effects import Effects
+from .events import Events
+from .lean import LeanRunner
+from .protocol import SeriesOrder, Setup, Trial
+from .snapshot import are_same, plain_contents
+from .state import SharedState
+from .swapping import Swap, Swapper
+
+# `unfit`: the test cannot run in a series, or not again.
+Outcome = Literal["passed", "failed", "stuck", "unfit"]
+
+# Looking for a killer is given up once it has cost as much as a fork, and sooner where the last look was in vain.
+_SEARCH_SECONDS, _BRIEF_SEARCH_SECONDS = 0.008, 0.002
+_MOST_STUCK = 12
+_RECENT_KILLERS = 6
+_WORK_FOR_EACH_LOOK = 10
+# Held here because tests patch them.
+_now, _set_timer = time.perf_counter, getattr(signal, "setitimer", None)
+
+
+class _Stuck(BaseException):
+    pass
+
+
+class Series:
+    """A pytest plugin, for the subtests that fail without raising."""
+
+    def __init__(
+        self,
+        setup: Setup,
+        events: Events,
+        items: Sequence[pytest.Item],
+        lean: LeanRunner,
+        swapper: Swapper,
+        state: SharedState,
+    ) -> None:
+        self._setup = setup
+        self._events = events
+        self._items = items
+        self._lean = lean
+        self._swapper = swapper
+        self._state = state
+        self._effects = Effects(setup)
+        self._files = {paths.absolute(setup, path): path for path in setup["sources"]}
+        self._at_import: Any = events.entered() if events.entered else None
+        self._patience: dict[int, float] = {}
+        self._begun: dict[int, tuple[Callable[[], None], list[object]]] = {}
+        self._killers: dict[int, None] = {}
+        self._search_seconds = _SEARCH_SECONDS
+        self._has_failed = self._is_stuck = False
+
+    def run(self, order: SeriesOrder) -> None:
+        self._patience = dict(order["tests"])
+        signal.signal(signal.SIGALRM, self._interrupt)
+        signal.signal(signal.SIGVTALRM, self._interrupt)
+        found: list[dict[str, Any]] = []
+        next_look = _now() + _WORK_FOR_EACH_LOOK * _SEARCH_SECONDS
+        for trial in order["trials"]:
+            self._events.emit("trying")
+            found.append(self._try(trial, every=order["every"]))
+            if order["is_wary"] or _now() > next_look or trial is order["trials"][-1]:
+                began = _now()
+                if self._effects.changed_files() or self._state.change() != "none":
+                    return
+                self._events.emit("tried", found=found)
+                found, next_look = [], _now() + _WORK_FOR_EACH_LOOK * (_now() - began)
+
+    def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
+        self._has_failed |= report.failed
+
+    def _try(self, trial: Trial, *, every: bool) -> dict[str, Any]:
+        edit, homes = trial["edit"], trial["homes"]
+        swaps = self._swapper.rebind(edit, homes) if homes else self._swapper.prepare(edit, str)
+        outcomes: dict[str, list[int]] = {"passed": [], "failed": [], "stuck": [], "unfit": []}
+        if not swaps:
+            return {**outcomes}
+        seconds = 0.0
+        with _in_place(swaps):
+            for test in self._ranked(trial):
+                began = _now()
+                outcome = self._run(test)
+                outcomes[outcome].append(test)
+                seconds += 0 if outcome == "stuck" else _now() - began
+                if every:
+                    if outcome in ("stuck", "unfit"):
+                        return {**outcomes, "failed": []}
+                elif outcome == "failed" or seconds > self._search_seconds or len(outcomes["stuck"]) >= _MOST_STUCK:
+                    break
+        entered: set[CodeType | None] = set()
+        outcomes["failed"] = [test for test in outcomes["failed"] if self._is_killer(test, swaps, entered)]
+        self._search_seconds = _SEARCH_SECONDS if outcomes["failed"] else _BRIEF_SEARCH_SECONDS
+        for test in outcomes["failed"]:
+            self._killers.pop(test, None)
+            self._killers[test] = None
+        return {**outcomes, "entered": self._names(entered) if outcomes["failed"] else None}
+
+    def _ranked(self, trial: Trial) -> Iterator[int]:
+        wanted = int(trial["tests"], 16)
+        recent = [test for test in reversed(self._killers) if wanted >> test & 1][:_RECENT_KILLERS]
+        for tests in (trial["guesses"], recent, list(self._patience)):
+            for test in tests:
+                if wanted >> test & 1 and test in self._patience:
+                    wanted ^= 1 << test
+                    yield test
+
+    def _is_killer(self, test: int, swaps: Sequence[Swap], entered: set[CodeType | None]) -> bool:
+        if self._run(test) != "passed":
+            self._patience.pop(test, None)
+            return False
+        with _in_place(swaps), _noting_calls(entered) if self._at_import is not None else contextlib.nullcontext():
+            return self._run(test) == "failed"
+
+    def _run(self, test: int) -> Outcome:
+        item, effects = self._items[test], self._effects
+        if test not in self._patience or not self._rewind(test):
+            self._patience.pop(test, None)
+            return "unfit"
+        self._has_failed = self._is_stuck = False
+        _set_timers(self._patience[test])
+        outcome = self._lean.run(item, None, lambda: False)
+        _set_timers(0)
+        if outcome == "unsure":
+            self._events.leave("unsure")
+        # The mutant is not on the disk, which is where these would look for it.
+        if effects.spawned or effects.children or effects.read_sources or effects.ran_source:
+            effects.spawned, effects.children, effects.read_sources, effects.ran_source = False, 0, set(), False
+            del self._patience[test]
+            return "unfit"
+        return "stuck" if self._is_stuck else "failed" if self._has_failed else outcome
+
+    def _rewind(self, test: int) -> bool:
+        """False where the test would not find its parameters as they were collected."""
+        item = self._items[test]
+        contents = plain_contents(identity.parameters(item).values())
+        if contents is None or not self._lean.accepts(item):
+            return False
+        if test not in self._begun:
+            self._begun[test] = internals.rewinder(item), contents
+            return True
+        rewind, first_contents = self._begun[test]
+        rewind()
+        return are_same(contents, first_contents)
+
+    def _interrupt(self, _number: int, frame: FrameType | None) -> None:
+        """Only below the project's code, so that pytest's own records stay whole."""
+        self._is_stuck = True
+        while frame:
+            if paths.is_within(frame.f_code.co_filename, self._setup["root"]):
+                raise _Stuck
+            frame = frame.f_back
+
+    def _names(self, entered: set[CodeType | None]) -> list[tuple[str, str]] | None:
+        if self._at_import is None or None in entered:
+            return None
+        ours = (code for code in entered if code and code.co_filename in self._files)
+        return sorted({*self._at_import, *((self._files[code.co_filename], code.co_qualname) for code in ours)})
+
+
+def _set_timers(seconds: float) -> None:
+    """Two, since a test may use one of them itself."""
+    assert _set_timer
+    for timer in (signal.ITIMER_REAL, signal.ITIMER_VIRTUAL):
+        _set_timer(timer, seconds, seconds)
+
+
+@contextlib.contextmanager
+def _in_place(swaps: Sequence[Swap]) -> Iterator[None]:
+    undoings = [swap() for swap in swaps]
+    yield
+    for undo in reversed(undoings):
+        undo()
+
+
+@contextlib.contextmanager
+def _noting_calls(entered: set[CodeType | None]) -> Iterator[None]:
+    """None among them says that some may be missing."""
+    by_id: dict[int, CodeType] = {}  # Hashing a code object is slow.
+
+    def note(frame: FrameType, _event: str, _value: object) -> None:
+        code = frame.f_code
+        by_id[id(code)] = code
+
+    sys.settrace(note)
+    yield
+    if sys.gettrace() is not note:
+        entered.add(None)
+    sys.settrace(None)
+    entered.update(by_id.values())
