@@ -64,8 +64,14 @@ def run_audit(
         pending = PendingEvidence(bench, claims=claims)
         observer.stage("Planting bugs and running the tests")
         planting = plant_and_vet(project, catalog)
+        judge = make_judge(bench, pending.likely_baseline(), cache)
+        getting_ready = bench.submit(judge.has_warm_route) if planting.candidates else None
         evidence = pending.result()
-        judge = judge_all(bench, evidence.baseline, planting.candidates, observer, cache)
+        if evidence.baseline != pending.likely_baseline():
+            judge = make_judge(bench, evidence.baseline, cache)
+        judge_all(bench, judge, planting.candidates, observer)
+        if getting_ready:
+            getting_ready.result()
         study_survivors(bench, evidence.baseline, judge, planting.candidates, observer)
         if project.matrix:
             list_every_killer(bench, evidence.baseline, judge, planting.candidates, observer)
@@ -111,18 +117,14 @@ def plant_and_vet(project: Project, catalog: Catalog) -> Planting:
     return Planting(vetted.mutants, vetted.candidates, findings, operators, scope, notices)
 
 
-def judge_all(
-    bench: Bench,
-    baseline: Baseline,
-    candidates: Sequence[Candidate],
-    observer: Observer,
-    cache: ProjectCache | None = None,
-    step_floor: int | None = None,
-) -> Judge:
+def make_judge(bench: Bench, baseline: Baseline, cache: ProjectCache | None) -> Judge:
+    reach_map = ReachMap(bench.project, baseline)
+    return Judge(bench, baseline, reach_map, memory=cache.verdicts(baseline, reach_map) if cache else None)
+
+
+def judge_all(bench: Bench, judge: Judge, candidates: Sequence[Candidate], observer: Observer) -> None:
     """Gives each candidate's mutant its status."""
     observer.stage("Testing the mutants")
-    reach_map = ReachMap(bench.project, baseline)
-    judge = Judge(bench, baseline, reach_map, step_floor, memory=cache.verdicts(baseline, reach_map) if cache else None)
     done = itertools.count(1)
 
     def judge_some(lane: Lane, some: Sequence[Candidate]) -> list[Candidate]:
@@ -136,8 +138,7 @@ def judge_all(
         observer.advance(next(done), len(candidates))
 
     undecided = bench.map(judge_some, in_series(candidates, bench.project.jobs))
-    bench.map(judge_one, in_judging_order(list(itertools.chain(*undecided)), reach_map))
-    return judge
+    bench.map(judge_one, in_judging_order(list(itertools.chain(*undecided)), judge.reach_map))
 
 
 def assemble(project: Project, evidence: Evidence, planting: Planting, began: float, command: str = "mutate") -> Result:

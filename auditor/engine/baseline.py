@@ -91,6 +91,11 @@ class PendingBaseline:
         self._traced = self._start(self._traced_job)
         self._first = self._start({})
 
+    def untraced(self) -> Baseline:
+        """What is known once the first run, which is the quicker, has ended."""
+        first = self._first.result()
+        return Baseline(cases_of(first), first, Run(), first.all("uncollectable"), first.all("skipped-file"))
+
     def result(self) -> Baseline:
         bench, first, traced = self._bench, self._first.result(), self._traced.result()
         check_environment(bench.project, first)

@@ -8,6 +8,7 @@ from dataclasses import replace
 
 from auditor.engine.baseline import Baseline
 from auditor.engine.bench import Bench
+from auditor.engine.decorators import Decorators
 from auditor.engine.lane import Lane
 from auditor.engine.matrix import Matrix
 from auditor.engine.memory import Memory, Verdict
@@ -38,6 +39,7 @@ class Judge:
         self._planner = Planner(reach_map, self._history)
         self._runner = Runner(bench, baseline, reach_map, step_floor)
         self._matrix = Matrix(baseline, self._runner)
+        self._decorators = Decorators(reach_map, self._runner)
         self._series = Series(baseline, reach_map)
         self._leads: dict[str, Lead] = {}
         self._judged: set[str] = set()
@@ -149,21 +151,9 @@ class Judge:
         if not self._can_fork:
             return candidate, (PLAIN,)
         if candidate.may_redo:
-            redone = self._reach_when_redone(lane, candidate, reach)
+            redone = None if self._planner.must_import(candidate) else self._decorators.reach(lane, candidate, reach)
             candidate, reach = replace(candidate, may_redo=redone is not None), reach if redone is None else redone
         return candidate, self._planner.attempts(candidate, reach, self._leads.get(candidate.mutant.id, NO_LEAD))
-
-    def _reach_when_redone(self, lane: Lane, candidate: Candidate, reach: Reach) -> Reach | None:
-        """Who can notice a mutated decorator, where running it again does all that a fresh import would."""
-        known, trial = self._map, Attempt("warm", (), lean=True, is_conclusive=False)
-        if not (reach.at_import and known.is_complete and known.can_redo) or self._planner.must_import(candidate):
-            return None
-        if not self._runner.is_open(lane, trial):
-            return None
-        lines = self._runner.run(lane, trial, candidate).first("redone")
-        if lines is None or known.of_places(lines["holding"]).at_import:
-            return None
-        return replace(known.of_places([*lines["holding"], *lines["elsewhere"]]), at_import=False)
 
     def _ending(self, attempt: Attempt, run: Run) -> Ending:
         ending = self._runner.ending(run)

@@ -29,6 +29,7 @@ class Attempt:
     is_conclusive: bool = True  # if it passes, so would a fresh pytest
     keep_going: bool = False
     proven_on: Route | None = None  # it only suggests a killer, which must then fail on this route
+    watches_calls_into: str | None = None  # a source file
 
 
 PLAIN = Attempt("plain")

@@ -80,6 +80,8 @@ class Runner:
         job: Job = {"lean": attempt.lean, "hooked": sorted(self._hooked), "keep_going": attempt.keep_going}
         if attempt.tests is not None:
             job["tests"] = list(attempt.tests)
+        if attempt.watches_calls_into:
+            job["callers"] = attempt.watches_calls_into
         if attempt.route == "warm" and candidate:
             place = candidate.mutant.file, candidate.mutant.function
             job["swap"] = candidate.edit

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 
@@ -11,6 +11,7 @@ import msgspec
 
 from auditor.engine.baseline import Baseline, PendingBaseline
 from auditor.engine.bench import Bench
+from auditor.engine.run import Run
 from auditor.evidence.assertions import find_swallowing
 from auditor.evidence.claims import claim_findings, named_xml, read_report
 from auditor.evidence.collection import shadowed_tests, stray_tests
@@ -25,13 +26,15 @@ from auditor.evidence.outcomes import case_records, outcome_flaws, session_findi
 from auditor.evidence.outline import Outlines
 from auditor.evidence.repeats import find_repeats
 from auditor.evidence.soundness import SoundnessCheck
-from auditor.evidence.steadiness import SteadinessCheck
+from auditor.evidence.steadiness import SteadinessCheck, start_reversed
 from auditor.evidence.submitted_junit import junit_findings
 from auditor.evidence.tampering import find_tampering
 from auditor.evidence.verdicts import flaw_findings, nothing_sound, repeat_findings
 from auditor.result import CaseRecord, Finding
 
 __all__ = ["Evidence", "PendingEvidence", "examine"]
+
+_WORTH_AN_EARLY_START = 0.5  # seconds of an untraced run
 
 
 class PendingEvidence:
@@ -47,20 +50,35 @@ class PendingEvidence:
         self._report = claims and read_report(bench.project, claims)
         self._pending = PendingBaseline(bench, OBSERVING)
         thread = ThreadPoolExecutor(1, "audit-evidence")
+        self._baseline = thread.submit(self._take_baseline)
         self._evidence = thread.submit(self._examine)
         thread.shutdown(wait=False)  # Closing the bench ends it.
 
     def result(self) -> Evidence:
         return self._evidence.result()
 
+    def likely_baseline(self) -> Baseline:
+        """It comes before the result, and is the result's too unless the checks take some test's credit away."""
+        return self._baseline.result()[0].baseline
+
     def baseline_without(self, tests: frozenset[int]) -> Baseline:
         """The baseline once these tests earn no kills either."""
         return self._pending.without(self.result().baseline, tests)
 
+    def _take_baseline(self) -> tuple[Inquiry, Future[Run] | None]:
+        """A core would stand idle while the tests are traced, so the reversed run may start on it."""
+        bench, outlines = self._bench, Outlines(self._bench.project)
+        untraced, reversed_run = self._pending.untraced(), None
+        is_green = untraced.kept and not untraced.left_out and not untraced.uncollectable
+        if is_green and not bench.is_serial and untraced.run.seconds > _WORTH_AN_EARLY_START:
+            reversed_run = start_reversed(Inquiry(bench, outlines, untraced))
+        baseline = self._pending.result()
+        return Inquiry(bench, outlines, baseline), reversed_run if baseline.run is untraced.run else None
+
     def _examine(self) -> Evidence:
         project = self._bench.project
-        inquiry = Inquiry(self._bench, Outlines(project), self._pending.result())
-        steadiness_check = SteadinessCheck(inquiry)
+        inquiry, reversed_run = self._baseline.result()
+        steadiness_check = SteadinessCheck(inquiry, reversed_run)
         soundness_check = SoundnessCheck(inquiry, self._subject)
         graph, reaching_files = import_graph(inquiry)
         soundness = soundness_check.result(reaching_files, find_swallowing(inquiry))

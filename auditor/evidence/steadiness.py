@@ -7,7 +7,7 @@ twice in one process, or fails the same way whenever the order is reversed, is n
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass, field
 
@@ -32,18 +32,22 @@ class Steadiness:
     order_dependent: dict[int, Flaw] = field(default_factory=dict)
 
 
-class SteadinessCheck:
-    """`reversed_run` also plants the failures by which tampering is found."""
+def start_reversed(inquiry: Inquiry, then: Sequence[int] = ()) -> Future[Run]:
+    """This run also plants the failures by which tampering is found."""
+    return inquiry.start("repeats", inquiry.passing, order=[*inquiry.passing[::-1], *then], canaries=inquiry.passing)
 
-    def __init__(self, inquiry: Inquiry) -> None:
+
+class SteadinessCheck:
+    def __init__(self, inquiry: Inquiry, reversed_run: Future[Run] | None = None) -> None:
+        """`reversed_run` is for a caller that has started it already."""
         self._inquiry = inquiry
         self._backwards = inquiry.passing[::-1]
         red = [i for i, case in enumerate(inquiry.cases) if case.outcome == "failed" and case.seconds]
         self.chance = find_chance(inquiry, inquiry.passing + red)
         self._red = set(red)
         repeated = self._affordable([i for i in self.chance.each_run if i not in self._red], _REPEATING_SECONDS)
-        order = self._backwards + repeated * _REPEATS
-        self.reversed_run = inquiry.start("repeats", inquiry.passing, order=order, canaries=inquiry.passing)
+        self.reversed_run = reversed_run or start_reversed(inquiry, repeated * _REPEATS)
+        self._repeating = self._start(repeated * _REPEATS) if reversed_run and repeated else None
         self._messages: dict[int, str] = {}
 
     def result(self) -> Steadiness:
@@ -54,6 +58,8 @@ class SteadinessCheck:
         first = self._outcomes(self.reversed_run)
         backwards = {index for index, failed in first.items() if failed[0]}
         suspects = {index for index, failed in first.items() if any(failed)}
+        if self._repeating:
+            suspects |= {index for index, failed in self._outcomes(self._repeating).items() if any(failed)}
         suspects |= {index for index in inquiry.passing if inquiry.seen[index].has_failed}
         suspects |= self._red.intersection(chance.each_run)
         suspects.update(chance.each_process if is_small else ())

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from auditor.engine.baseline import Baseline
 from auditor.engine.bench import Bench
 from auditor.engine.judge import Judge
+from auditor.engine.reach import ReachMap
 from auditor.engine.vetting import Candidate, vet
 from auditor.errors import CannotAudit
 from auditor.grading.environment import require_syntax
@@ -71,7 +72,9 @@ def judge_own(bench: Bench, baseline: Baseline, candidates: Sequence[Candidate],
     if bench.project.mentions(b"random"):
         baseline = _SteadyBaseline(**{field.name: getattr(baseline, field.name) for field in fields(baseline)})
     harmful = [each for each in candidates if each.mutant.breaks != []]
-    return judge_all(bench, baseline, harmful, observer, step_floor=_STEP_FLOOR)
+    judge = Judge(bench, baseline, ReachMap(bench.project, baseline), _STEP_FLOOR)
+    judge_all(bench, judge, harmful, observer)
+    return judge
 
 
 @functools.cache

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import functools
-import os
 import sys
 from collections.abc import Callable
 from importlib.machinery import SourceFileLoader
@@ -23,8 +21,7 @@ class CallRecord:
     """Make it before any of the project is imported."""
 
     def __init__(self, setup: Setup) -> None:
-        self._files = {paths.absolute(setup, path): path for path in setup["sources"]}
-        self._relative = functools.cache(lambda filename: self._files.get(os.path.realpath(filename)))
+        self._relative = paths.source_finder(setup)
         self._entered: list[CodeType] = []
         self._loaded: dict[str, list[CodeType]] = {}
         self._has_run: Callable[[CodeType], bool] | None = None

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import contextlib
+import functools
 import importlib.util
 import os
 import subprocess
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from importlib.machinery import ModuleSpec
 from types import ModuleType
 from typing import Any
@@ -25,6 +26,12 @@ def is_within(path: str, folder: str) -> bool:
 
 def absolute(setup: Setup, relative: str) -> str:
     return os.path.normpath(os.path.join(setup["root"], relative))
+
+
+def source_finder(setup: Setup) -> Callable[[str], str | None]:
+    """From a code object's file name to the relative path of the source file, where it is one."""
+    files = {absolute(setup, path): path for path in setup["sources"]}
+    return functools.cache(lambda filename: files.get(filename) or files.get(os.path.realpath(filename)))
 
 
 def module_file(module: object) -> str | None:

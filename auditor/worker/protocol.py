@@ -107,6 +107,7 @@ class Job(TypedDict, total=False):
     swap: Edit  # put this mutant into the functions that are already imported
     homes: list[tuple[str, str]]  # for a constant, the modules and names that hold it
     redo: bool  # run the statement around the mutant again, and say which lines the mutant can then matter to
+    callers: str  # say which tests call each function of this source file
     steps: list[int]  # for each test to run, the loop steps that it may take
     watch: list[int]  # say whether tests other than these changed shared state
     watch_own: list[int]  # but these may change what only their own file can reach

@@ -8,7 +8,6 @@ from __future__ import annotations
 
 import ast
 import dis
-import os
 import sys
 import warnings
 from collections.abc import Callable
@@ -32,11 +31,12 @@ class Differs(Exception):
 class Redo:
     def __init__(self, setup: Setup, module: SourceModule, edit: Edit, homes: list[ModuleType]) -> None:
         """`homes` are the imported modules of the file."""
-        self._files = {paths.absolute(setup, path): path for path in setup["sources"]}
+        self._relative = paths.source_finder(setup)
         statement = module.call_statement(edit)
         if statement is None or len(homes) != 1:
             raise Differs
         name, namespace, unit = _bound_name(statement), vars(homes[0]), module.unit(edit)
+        self.name = name
         again, self._path = _execute(module.original(unit)[0], namespace)
         changed, other_path = _execute(module.compile(unit, edit)[0], namespace)
         if self._path != other_path or not again.keys() == changed.keys() == {name}:
@@ -54,7 +54,7 @@ class Redo:
 
     def lines(self) -> dict[str, list[Place]]:
         """`holding` read the changed values; `elsewhere` are the decorator's lines that this import did not run."""
-        if any(os.path.realpath(code.co_filename) not in self._files for code in self._holders):
+        if not all(self._relative(code.co_filename) for code in self._holders):
             raise Differs
         ran = {place for code, line in self._path for place in self._place(code, line)}
         holding = {place for code in self._holders for place in self._body(code)}
@@ -62,7 +62,7 @@ class Redo:
         return {"holding": sorted(holding), "elsewhere": sorted(elsewhere)}
 
     def _place(self, code: CodeType, line: int) -> list[Place]:
-        path = self._files.get(os.path.realpath(code.co_filename))
+        path = self._relative(code.co_filename)
         return [(path, line)] if path else []
 
     def _body(self, code: CodeType) -> list[Place]:

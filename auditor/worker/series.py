@@ -30,7 +30,7 @@ from .swapping import Swap, Swapper
 Outcome = Literal["passed", "failed", "stuck", "unfit"]
 
 # Looking for a killer is given up once it has cost as much as a fork, and sooner where the last look was in vain.
-_SEARCH_SECONDS, _BRIEF_SEARCH_SECONDS = 0.008, 0.002
+_SEARCH_SECONDS, _BRIEF_SEARCH_SECONDS = 0.015, 0.003
 _MOST_STUCK = 12
 _RECENT_KILLERS = 6
 _WORK_FOR_EACH_LOOK = 10
@@ -61,7 +61,7 @@ class Series:
         self._swapper = swapper
         self._state = state
         self._effects = Effects(setup)
-        self._files = {paths.absolute(setup, path): path for path in setup["sources"]}
+        self._relative = paths.source_finder(setup)
         self._at_import: Any = events.entered() if events.entered else None
         self._patience: dict[int, float] = {}
         self._begun: dict[int, tuple[Callable[[], None], list[object]]] = {}
@@ -172,8 +172,8 @@ class Series:
     def _names(self, entered: set[CodeType | None]) -> list[tuple[str, str]] | None:
         if self._at_import is None or None in entered:
             return None
-        ours = (code for code in entered if code and code.co_filename in self._files)
-        return sorted({*self._at_import, *((self._files[code.co_filename], code.co_qualname) for code in ours)})
+        names = ((self._relative(code.co_filename), code.co_qualname) for code in entered if code)
+        return sorted({*self._at_import, *(name for name in names if name[0])})
 
 
 def _set_timers(seconds: float) -> None:

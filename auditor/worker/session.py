@@ -15,6 +15,7 @@ from typing import Any, NoReturn
 import pytest
 
 from . import forking, head_start, identity, internals, paths, swapping, warming
+from .callers import CallerWatch
 from .calls import CallRecord
 from .describing import Describer
 from .events import Events
@@ -249,7 +250,12 @@ class Driver:
         watch = None
         if "watch" in self.job and self._state:
             watch = StateWatch(self._setup, self._events, self._state, self.job["watch"], self.job["watch_own"])
+        callers = None
+        if "callers" in self.job and self._swapper:
+            callers = CallerWatch(self._events, self._swapper.modules_of(self.job["callers"]))
         for item, following in zip(items, [*items[1:], None], strict=False):
+            if callers:
+                callers.before(self._position + 1)
             if watch:
                 watch.before(self._indexes[id(item)], str(item.path))
             is_hooked = bool(hooked) and identity.group_of(item) in hooked

@@ -69,14 +69,17 @@ class Snapshot:
         self._readings: list[object] = []
         self._cache_readings: list[object] = []
         self._foreign_namespaces: dict[int, dict[str, object]] = {}
+        self._module_count = 0
         self.include(objects)
 
     def include(self, objects: Iterable[object]) -> None:
-        self._foreign_namespaces = {
-            id(namespace := object.__getattribute__(module, "__dict__")): namespace
-            for module in list(sys.modules.values())
-            if issubclass(type(module), types.ModuleType) and not self._is_ours(module)
-        }
+        if self._module_count != len(sys.modules):
+            self._module_count = len(sys.modules)
+            self._foreign_namespaces = {
+                id(namespace := object.__getattribute__(module, "__dict__")): namespace
+                for module in list(sys.modules.values())
+                if issubclass(type(module), types.ModuleType) and not self._is_ours(module)
+            }
         libraries: list[object] = []
         self._walk(list(objects), libraries)
         was_partial = self.is_partial

@@ -9,14 +9,13 @@ import functools
 import gc
 import itertools
 import operator
-import os
 import sys
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from types import AsyncGeneratorType, CodeType, CoroutineType, FunctionType, GeneratorType, ModuleType
 
 from .events import Events
-from .paths import absolute, module_file
+from .paths import absolute, module_file, source_finder
 from .protocol import Edit, Setup
 from .redoing import Redo
 from .units import SourceModule, nested_code, read_source
@@ -33,8 +32,7 @@ class Swapper:
     """Knows every live function of the source files. Make it while they are unchanged on disk."""
 
     def __init__(self, setup: Setup) -> None:
-        files = {absolute(setup, path): path for path in setup["sources"]}
-        relative = functools.cache(lambda filename: files.get(os.path.realpath(filename)))
+        relative = source_finder(setup)
         self._functions: dict[tuple[str, str, int], list[FunctionType]] = defaultdict(list)
         self._suspended: set[tuple[str, str, int]] = set()
         self._modules: dict[str, SourceModule] = {}
@@ -68,7 +66,7 @@ class Swapper:
 
         def run_again() -> None:
             redone = Redo(self._setup, module, edit, self._homes[edit["file"]])
-            events.emit("redone", **redone.lines())
+            events.emit("redone", name=redone.name, **redone.lines())
             redone.apply()
 
         return [run_again]
@@ -89,6 +87,9 @@ class Swapper:
             return lambda: [namespace.update(old) for namespace, old in before]
 
         return [bind]
+
+    def modules_of(self, path: str) -> list[ModuleType]:
+        return self._homes[path]
 
     def functions_at(self, path: str, line: int) -> list[FunctionType]:
         """The live functions whose definition, with its decorators, starts on this line."""
