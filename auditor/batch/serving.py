@@ -1,6 +1,6 @@
 """The program of a grader process: it loads the tools and prepares the packet once, and then grades in turn.
 
-Like `audit grade`, it never runs a submission's code itself: each gets new, confined interpreters.
+Like `audit grade`, it never runs a submission's code itself: each gets confined workers of its own.
 """
 
 from __future__ import annotations
@@ -20,6 +20,7 @@ from typing import IO
 from auditor.batch.orders import Terms, encode, not_graded
 from auditor.cli.failures import as_audit_error
 from auditor.cli.signals import signals_interrupt
+from auditor.confinement.hosting import hosting
 from auditor.engine.copy import remove
 from auditor.grading.grader import grade_submission
 from auditor.grading.prepared import PreparedTask, prepare
@@ -66,7 +67,8 @@ def main(scratch: str) -> None:
     signal.signal(signal.SIGTERM, signal.SIG_DFL)  # The parent may have ignored it.
     with contextlib.suppress(KeyboardInterrupt, queue.Empty, BrokenPipeError, EOFError), signals_interrupt():
         try:
-            serve(sys.stdin.buffer, replies)
+            with hosting():
+                serve(sys.stdin.buffer, replies)
         finally:
             remove(Path(scratch))
     os._exit(0)  # An orderly exit would wait for the thread that is reading.

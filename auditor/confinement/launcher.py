@@ -18,9 +18,12 @@ assert sys.platform == "linux"
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     import signal as _signal
+    from collections.abc import Callable
     from typing import NoReturn
 
     from auditor.confinement.sandbox import Plan
+
+    Program = Callable[..., NoReturn]
 else:
     import _signal  # `signal` imports enum, which takes longer than all the rest.
 
@@ -35,17 +38,18 @@ _MOUNT_SETATTR, _LANDLOCK_ADD_RULE, _LANDLOCK_RESTRICT_SELF = 442, 445, 446
 _libc = ctypes.CDLL(None, use_errno=True)
 
 
-def main(plan: "Plan", command: list[str]) -> "NoReturn":
+def main(plan: "Plan", command: list[str], program: "Program | None" = None) -> "NoReturn":
+    """With a `program` that is loaded already, the child calls that with the command's words."""
     os.set_inheritable(plan["report"], False)
     os.set_inheritable(plan["ruleset"], False)
     try:
         controller = os.pidfd_open(plan["controller"])
         _call("prctl", _PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
         try:
-            child = _start(plan, command, own_mounts=plan["own_mounts"])
+            child = _start(plan, command, program, own_mounts=plan["own_mounts"])
         except OSError:
             # Many systems refuse user namespaces, some only half-way in. So start again with a fresh child.
-            child = _start(plan, command, own_mounts=False)
+            child = _start(plan, command, program, own_mounts=False)
     except OSError as error:
         os.write(plan["report"], os.fsencode(str(error)))
         os._exit(126)
@@ -54,7 +58,7 @@ def main(plan: "Plan", command: list[str]) -> "NoReturn":
     _exit_like(_keep(child, controller))
 
 
-def _start(plan: "Plan", command: list[str], *, own_mounts: bool) -> int:
+def _start(plan: "Plan", command: list[str], program: "Program | None", *, own_mounts: bool) -> int:
     failure, complain = os.pipe()
     child = os.fork()
     if child == 0:
@@ -64,6 +68,10 @@ def _start(plan: "Plan", command: list[str], *, own_mounts: bool) -> int:
             os.chdir(plan["cwd"])
             _lower_limits(plan, counted_alone=own_mounts)
             _restrict(plan)
+            if program:
+                _close_all_but([0, 1, 2, *plan["passed"]])  # As exec would. Some lead around the read-only mounts.
+                complain = 2
+                program(*command)
             for ignored_by_python in (_signal.SIGPIPE, _signal.SIGXFSZ):
                 _signal.signal(ignored_by_python, _signal.SIG_DFL)
             os.execvp(command[0], command)
@@ -78,6 +86,15 @@ def _start(plan: "Plan", command: list[str], *, own_mounts: bool) -> int:
         os.waitpid(child, 0)
         raise OSError(os.fsdecode(reason))
     return child
+
+
+def _close_all_but(kept: list[int]) -> None:
+    first = 0
+    for fd in sorted(kept):
+        if first < fd:
+            os.closerange(first, fd)
+        first = fd + 1
+    os.closerange(first, max(os.sysconf("SC_OPEN_MAX"), first + 1))
 
 
 def _make_own_mounts(plan: "Plan") -> None:

@@ -7,12 +7,13 @@ import marshal
 import os
 import subprocess
 import sys
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import IO, Any, TypedDict, cast
+from typing import IO, Any, TypedDict, TypeVar, cast
 
 from auditor.confinement import access, bytecode, seccomp
 from auditor.confinement.descendants import end_tree
+from auditor.confinement.hosting import Host, Hosted
 from auditor.errors import CannotAudit
 
 MAX_MEMORY = 4 * 1024**3
@@ -24,6 +25,7 @@ _LAUNCHER = Path(__file__).with_name("launcher.py")
 _REMEDY = "Use Linux 6.12 or later, or pass --no-sandbox for code that you trust or inside a throwaway virtual machine."
 
 Stream = int | IO[Any] | None
+Keeper = TypeVar("Keeper", "subprocess.Popen[bytes]", Hosted)
 
 
 class Plan(TypedDict):
@@ -126,9 +128,53 @@ class Sandbox:
         `end_tree` ends it early. Grants hold for the folders that exist now, not for later ones of the same name.
         They follow links, so never grant a path that an earlier confined run could have replaced.
         """
+
+        def start(plan: Plan) -> subprocess.Popen[bytes]:
+            return subprocess.Popen(
+                [sys.executable, "-I", "-S", _LAUNCHER, marshal.dumps(cast(Any, plan)).hex(), *argv],
+                cwd="/",
+                env=env,
+                stdin=stdin,
+                stdout=stdout,
+                stderr=subprocess.STDOUT,
+                pass_fds=[*pass_fds, plan["ruleset"], plan["report"]],
+                start_new_session=True,
+            )
+
+        return self._confine(start, cwd, writable, readable, pass_fds)
+
+    def fork(
+        self,
+        host: Host,
+        arguments: Sequence[str],
+        *,
+        cwd: str | Path,
+        env: Mapping[str, str],
+        writable: Sequence[Path],
+        readable: Sequence[Path] = (),
+        stdout: IO[Any],
+        pass_fds: Sequence[int] = (),
+    ) -> Hosted:
+        """Like `spawn` with a pipe for standard input, but the command is a copy of the host's program."""
+        libraries = list(map(str, self._readable))
+
+        def start(plan: Plan) -> Hosted:
+            return host.fork(plan, arguments, env, stdout.fileno(), libraries)
+
+        return self._confine(start, cwd, writable, readable, pass_fds)
+
+    def _confine(
+        self,
+        start: Callable[[Plan], Keeper],
+        cwd: str | Path,
+        writable: Sequence[Path],
+        readable: Sequence[Path],
+        pass_fds: Sequence[int],
+    ) -> Keeper:
         from auditor.confinement import landlock
 
-        to_write, to_read = self._granted(writable, writing=True), self._granted(readable)
+        to_write: set[Path] = self._granted(writable, writing=True)
+        to_read: set[Path] = self._granted(readable)
         rules = [
             *self._read_rules,
             *self._rules_to_read(to_read),
@@ -162,16 +208,7 @@ class Sandbox:
                         "shared_memory": MAX_SHARED_MEMORY,
                         "tasks": MAX_TASKS,
                     }
-                    process = subprocess.Popen(
-                        [sys.executable, "-I", "-S", _LAUNCHER, marshal.dumps(cast(Any, plan)).hex(), *argv],
-                        cwd="/",
-                        env=env,
-                        stdin=stdin,
-                        stdout=stdout,
-                        stderr=subprocess.STDOUT,
-                        pass_fds=[*pass_fds, ruleset, report],
-                        start_new_session=True,
-                    )
+                    process = start(plan)
                 _await_start(process, failure)
         except OSError as error:
             raise CannotAudit(f"Cannot start a confined process: {error}", _REMEDY) from error
@@ -195,11 +232,13 @@ class Sandbox:
         return [(path, landlock.READ if whole else landlock.LIST) for path, whole in parts]
 
 
-def _await_start(process: subprocess.Popen[bytes], failure: int) -> None:
+def _await_start(process: subprocess.Popen[bytes] | Hosted, failure: int) -> None:
     try:
         if reason := os.read(failure, 4096):
             raise OSError(os.fsdecode(reason))
     except BaseException:
-        with process:  # closes its pipes and reaps it
-            end_tree(process.pid)
+        end_tree(process.pid)
+        process.wait()
+        for pipe in filter(None, (process.stdin, process.stdout)):
+            pipe.close()
         raise

@@ -16,7 +16,7 @@ from auditor.engine.plan import PLAIN, Attempt, KillHistory, Planner
 from auditor.engine.reach import Reach, ReachMap, indexes_of, tests_of
 from auditor.engine.run import Ending, Run
 from auditor.engine.runner import Runner
-from auditor.engine.series import NO_LEAD, Lead, Series
+from auditor.engine.series import NO_LEAD, Entry, Lead, Series
 from auditor.engine.vetting import Candidate
 
 _LONG_WAIT = 1.0
@@ -136,6 +136,29 @@ class Judge:
         """Every test that fails or hangs on the mutant, by index. Raises CannotAudit where no run can tell."""
         reach = self._map.of(candidate.mutant.file, candidate.reach)
         return self._matrix.killers(lane, *self._plan(lane, candidate, reach))
+
+    def killers_in_series(self, lane: Lane, candidates: Sequence[Candidate]) -> list[list[int]]:
+        """The same for many, where the tests are known to give the same answer however often they run."""
+        entries = [entry for candidate in candidates if (entry := self._whole_entry(candidate))]
+        found = {}
+        if len(entries) > 1 and self.has_warm_route(lane):
+            leads = self._series.run(lane, entries, self._runner.hooked, every=True)
+            complete = (
+                (e, lead) for e, lead in zip(entries, leads, strict=True) if lead.failed | lead.passed == e.tests
+            )
+            found = {entry.candidate.mutant.id: list(indexes_of(lead.failed)) for entry, lead in complete}
+        return [found[each.mutant.id] if each.mutant.id in found else self.killers(lane, each) for each in candidates]
+
+    def _whole_entry(self, candidate: Candidate) -> Entry | None:
+        """Where a series can run every test that could notice the mutant."""
+        if candidate.may_redo or not self._can_fork:
+            return None
+        attempts = self._planner.attempts(candidate, self._map.of(candidate.mutant.file, candidate.reach))
+        final = next((attempt for attempt in attempts if attempt.is_conclusive), PLAIN)
+        tests = tests_of(final.tests or ())
+        return (
+            Entry(candidate, tests) if final.route == "warm" and tests and not tests & ~self._series.fit_tests else None
+        )
 
     @property
     def reach_map(self) -> ReachMap:

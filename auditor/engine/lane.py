@@ -12,12 +12,12 @@ import threading
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from types import MappingProxyType
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar
 
 from auditor.confinement.descendants import end_tree
 from auditor.engine.clock import Clock, Limit
 from auditor.engine.copy import Copy, remove
-from auditor.engine.launcher import Launcher
+from auditor.engine.launcher import Launcher, Room, Worker
 from auditor.engine.run import Run
 from auditor.project.model import Project
 from auditor.worker.protocol import Channel, Job
@@ -25,6 +25,7 @@ from auditor.worker.protocol import Channel, Job
 # From the slowest: a new interpreter; a fork of one that has only imported pytest; a fork of a pytest that has not
 # yet touched the project; a fork of one that has collected the tests.
 Route = Literal["plain", "fresh", "cold", "warm"]
+Started = TypeVar("Started", bound=Worker)
 
 _MOST_EVENT_BYTES = 256 * 1024**2
 _OUTPUT_TAIL = 4000
@@ -50,7 +51,7 @@ class Lane:
         self._lock = threading.Lock()  # `close` comes from another thread
         self._is_closed = False
         self._clock: Clock | None = None
-        self._processes: list[subprocess.Popen[bytes]] = []
+        self._processes: list[Worker] = []
         self._servers: dict[Route, Channel] = {}
         self._parking: dict[Route, tuple[Job, Limit]] = {}
         for name in ("tmp", "log", "orders"):
@@ -139,7 +140,8 @@ class Lane:
                 parent.send(job, theirs.fileno())
                 pid = parent.receive()["pid"]
             else:
-                pid = self._start("serve", str(theirs.fileno()), _NOTHING, theirs.fileno()).pid
+                fd = theirs.fileno()
+                pid = self._start(lambda room: self._launcher.start_server(self._arguments("serve", fd), room, fd)).pid
         if not self._start_clock(limit, pid).wait_for(_has_message(server)):
             raise _ServerLost
         server.receive()
@@ -160,31 +162,27 @@ class Lane:
         return self._read(code if in_time else None, clock.elapsed, with_output=bool(job.get("report")))
 
     def _run_once(self, job: Job, limit: Limit, variables: Mapping[str, str]) -> Run:
-        process = self._start("once", str(self._put_order("job.json", job)), variables)
+        arguments = self._arguments("once", self._put_order("job.json", job))
+        process = self._start(lambda room: self._launcher.start(arguments, room, variables))
         clock = self._start_clock(limit, process.pid)
         in_time = clock.wait_for(_has_ended(process))
         self._end(process)
         return self._read(process.returncode if in_time else None, clock.elapsed, with_output=True)
 
-    def _start(self, mode: str, argument: str, variables: Mapping[str, str], *fds: int) -> subprocess.Popen[bytes]:
-        root, orders = self.copy.root, self._folder / "orders"
+    def _start(self, start: Callable[[Room], Started]) -> Started:
+        root = self.copy.root
+        writable = [root.parent, self._temp, self._folder / "log"]
         with self._lock:
             if self._is_closed:
                 raise Closed
-            process = self._launcher.start(
-                [mode, str(orders / "setup.json"), argument],
-                root=root,
-                temp=self._temp,
-                writable=[root.parent, self._temp, self._folder / "log"],
-                readable=[orders],
-                output=self._output,
-                variables=variables,
-                pass_fds=fds,
-            )
+            process = start(Room(root, self._temp, writable, [self._folder / "orders"], self._output))
             self._processes.append(process)
         return process
 
-    def _end(self, process: subprocess.Popen[bytes]) -> None:
+    def _arguments(self, mode: str, argument: object) -> list[str]:
+        return [mode, str(self._folder / "orders" / "setup.json"), str(argument)]
+
+    def _end(self, process: Worker) -> None:
         with self._lock:
             if process.poll() is None:
                 end_tree(process.pid)

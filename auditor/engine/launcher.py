@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import importlib.util
 import os
 import re
@@ -9,8 +10,9 @@ import subprocess
 import sys
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import IO
+from typing import IO, NamedTuple, TypeAlias
 
+from auditor.confinement.hosting import Hosted, host_for
 from auditor.errors import CannotAudit
 from auditor.project.model import Project
 from auditor.resources import PACKAGE
@@ -22,6 +24,19 @@ FILE_SIZE_LIMIT = 1024**3
 
 # They describe a pytest or a coverage run around us, or would slow every run down.
 _NOT_INHERITED = ("COVERAGE_", "COV_CORE_", "PYTEST_CURRENT_TEST", "PYTEST_XDIST_", "PYTHONDONTWRITEBYTECODE")
+
+
+Worker: TypeAlias = "subprocess.Popen[bytes] | Hosted"
+
+
+class Room(NamedTuple):
+    """Where a worker runs."""
+
+    root: Path
+    temp: Path
+    writable: Sequence[Path]
+    readable: Sequence[Path]
+    output: IO[bytes]
 
 
 class Launcher:
@@ -59,43 +74,51 @@ class Launcher:
         }
 
     def start(
-        self,
-        arguments: Sequence[str],
-        *,
-        root: Path,
-        temp: Path,
-        writable: Sequence[Path],
-        readable: Sequence[Path],
-        output: IO[bytes],
-        variables: Mapping[str, str],
-        pass_fds: Sequence[int] = (),
+        self, arguments: Sequence[str], room: Room, variables: Mapping[str, str], pass_fds: Sequence[int] = ()
     ) -> subprocess.Popen[bytes]:
         command = [str(self._project.python), str(BOOT_SCRIPT), *arguments]
-        environment = {**self._environment(temp), **variables}
+        environment = {**self._environment(room.temp), **variables}
         try:
             if self._sandbox:
                 return self._sandbox.spawn(
                     command,
-                    cwd=root,
+                    cwd=room.root,
                     env=environment,
-                    writable=writable,
-                    readable=readable,
+                    writable=room.writable,
+                    readable=room.readable,
                     stdin=subprocess.PIPE,
-                    stdout=output,
+                    stdout=room.output,
                     pass_fds=pass_fds,
                 )
             return subprocess.Popen(
                 command,
-                cwd=root,
+                cwd=room.root,
                 env=environment,
                 stdin=subprocess.PIPE,
-                stdout=output,
+                stdout=room.output,
                 stderr=subprocess.STDOUT,
                 pass_fds=pass_fds,
                 start_new_session=True,
             )
         except OSError as error:
             raise cannot_start(self._project, error.strerror or str(error)) from None
+
+    def start_server(self, arguments: Sequence[str], room: Room, fd: int) -> Worker:
+        """As a fork of a host, where this process keeps one."""
+        environment = self._environment(room.temp)
+        if self._sandbox and (host := host_for(str(self._project.python), str(BOOT_SCRIPT), environment)):
+            with contextlib.suppress(CannotAudit):  # A new interpreter then does as well, or says what is wrong.
+                return self._sandbox.fork(
+                    host,
+                    arguments,
+                    cwd=room.root,
+                    env=environment,
+                    writable=room.writable,
+                    readable=room.readable,
+                    stdout=room.output,
+                    pass_fds=[fd],
+                )
+        return self.start(arguments, room, {}, [fd])
 
     def _environment(self, temp: Path) -> dict[str, str]:
         inherited = self._sandbox.environment(temp) if self._sandbox else os.environ

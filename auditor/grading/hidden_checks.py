@@ -17,6 +17,7 @@ from auditor.engine.judge import Judge
 from auditor.engine.lane import Lane
 from auditor.engine.reach import ReachMap
 from auditor.engine.run import Run
+from auditor.engine.series import in_series
 from auditor.engine.vetting import Candidate
 from auditor.errors import CannotAudit
 from auditor.grading.environment import require_packages
@@ -65,11 +66,12 @@ class HiddenChecks:
         """Sets what each mutant `breaks`, of the behaviours that the solution gets right."""
         judge = self._judge(frozenset(map(self._behaviours.index, checked.counterexamples)))
 
-        def label_one(lane: Lane, candidate: Candidate) -> None:
+        def label_some(lane: Lane, some: Sequence[Candidate]) -> None:
             assert judge
-            candidate.mutant.breaks = [self._behaviours[index] for index in judge.killers(lane, candidate)]
+            for candidate, killers in zip(some, judge.killers_in_series(lane, some), strict=True):
+                candidate.mutant.breaks = [self._behaviours[index] for index in killers]
 
-        self._bench.map(label_one, candidates if judge else ())
+        self._bench.map(label_some, in_series(candidates, self._bench.project.jobs) if judge else ())
 
     def _judge(self, failed: frozenset[int]) -> Judge | None:
         """None where no failure could be blamed on a mutant."""

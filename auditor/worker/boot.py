@@ -24,9 +24,17 @@ def load(submodule: str) -> object:
     return importlib.import_module(PRIVATE_NAME + "." + submodule)
 
 
+def load_ahead() -> None:
+    load("main").load_ahead()  # type: ignore[attr-defined]
+
+
+def start(*arguments: str) -> None:
+    load("main").main(*arguments)  # type: ignore[attr-defined]
+
+
 if __name__ == "__main__":
     if sys.version_info < OLDEST_PYTHON:
         sys.exit("It is Python " + sys.version.split()[0] + ", and audit needs 3.11 or later.")
     if not sys.flags.safe_path:
         del sys.path[0]
-    load("main").main(*sys.argv[1:])  # type: ignore[attr-defined]
+    start(*sys.argv[1:])

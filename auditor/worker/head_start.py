@@ -20,6 +20,8 @@ _replaced: list[str] = []
 
 def take() -> None:
     """The project must not be on the import path, so that its own package metadata is always read afresh."""
+    if _replaced:
+        return
     with warnings.catch_warnings():
         warnings.simplefilter("error")  # Whatever warns or fails is left for each run to meet.
         for name in internals.builtin_plugins():

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import contextlib
+import importlib
 import json
 import os
 import sys
@@ -9,6 +11,8 @@ from typing import Any
 
 from .events import Events
 from .protocol import Job, Setup
+
+_USUAL_PROBES = ("checks", "repeats", "sabotage", "public_names", "steady_random", "quick_exit", "diagnosis")
 
 
 def main(mode: str, setup_file: str = "", argument: str = "") -> None:
@@ -45,6 +49,19 @@ def main(mode: str, setup_file: str = "", argument: str = "") -> None:
     os.set_inheritable(driver.channel_fd, False)
     driver.reach("start")
     forking.exit_like_python(driver.run(driver.job))
+
+
+def load_ahead() -> None:
+    """In a host, whose forks each go on to `main` and serve. Nothing here may depend on a project."""
+    from . import warming
+
+    with warming.fewer_collections(), contextlib.suppress(ImportError):  # Each fork meets it again, and says so.
+        from . import head_start, session  # noqa: F401
+
+        head_start.take()
+        for name in _USUAL_PROBES:
+            importlib.import_module(f"{__package__}.probes.{name}")
+        warming.set_aside("coverage")
 
 
 def _read(path: str) -> Any:

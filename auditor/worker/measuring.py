@@ -15,7 +15,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import Any, NoReturn
 
-from . import paths
+from . import paths, warming
 from .children import start_children_with
 from .constants import ConstantWatch
 from .effects import Effects
@@ -164,6 +164,7 @@ def _quietly() -> Iterator[None]:
 
 def _import_coverage(setup: Setup) -> Any:
     """The project's own where it has one, since that has the fast tracer for its Python; otherwise ours."""
+    warming.take_back()
     if "coverage" in sys.modules or importlib.util.find_spec("coverage"):
         return importlib.import_module("coverage")
     spec = importlib.util.spec_from_file_location("coverage", os.path.join(setup["coverage_package"], "__init__.py"))

@@ -173,7 +173,7 @@ class Series:
         if self._at_import is None or None in entered:
             return None
         names = ((self._relative(code.co_filename), code.co_qualname) for code in entered if code)
-        return sorted({*self._at_import, *(name for name in names if name[0])})
+        return sorted({*self._at_import, *((path, name) for path, name in names if path)})
 
 
 def _set_timers(seconds: float) -> None:

@@ -6,13 +6,17 @@ import contextlib
 import gc
 import importlib
 import re
+import sys
 import warnings
 from collections.abc import Iterator
+from types import ModuleType
 from typing import Any
 
 _RARELY = 200_003  # an odd number, so that we can tell whether the project has set its own
 # Importing these does something that a person would notice.
 _NEVER_PRELOAD = {"antigravity", "this", "idlelib", "turtledemo", "test", "readline", "rlcompleter"}
+
+_aside: dict[str, ModuleType] = {}
 
 
 @contextlib.contextmanager
@@ -25,6 +29,21 @@ def fewer_collections() -> Iterator[None]:
     finally:
         if gc.get_threshold()[0] == _RARELY:
             gc.set_threshold(*usual)
+
+
+def set_aside(package: str) -> None:
+    """Import a package that only some forks need. The others find no sign of it, or of what it imported."""
+    before = {name.partition(".")[0] for name in sys.modules}
+    importlib.import_module(package)
+    for name, module in list(sys.modules.items()):
+        is_native = not str(getattr(module, "__file__", None)).endswith(".py")  # It may not bear a second import.
+        if name.partition(".")[0] not in before and (not is_native or name.startswith(package)):
+            _aside[name] = sys.modules.pop(name)
+
+
+def take_back() -> None:
+    for name, module in _aside.items():
+        sys.modules.setdefault(name, module)
 
 
 def preload(wanted: dict[str, Any]) -> None:
