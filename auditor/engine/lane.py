@@ -22,8 +22,8 @@ from auditor.engine.run import Run
 from auditor.project.model import Project
 from auditor.worker.protocol import Channel, Job
 
-# From the slowest: a new interpreter; a fork of one that has only imported pytest; a fork of a pytest that has not
-# yet touched the project; a fork of one that has collected the tests.
+# From the slowest: a new interpreter; a fork of a pytest that has at most loaded its plugins; a fork of one that is
+# about to touch the project; a fork of one that has collected the tests.
 Route = Literal["plain", "fresh", "cold", "warm"]
 Started = TypeVar("Started", bound=Worker)
 
@@ -145,8 +145,7 @@ class Lane:
         if not self._start_clock(limit, pid).wait_for(_has_message(server)):
             raise _ServerLost
         server.receive()
-        if parent:
-            self._tidy()
+        self._tidy()
         return server
 
     def _run_forked(self, server: Channel, job: Job, limit: Limit) -> Run:

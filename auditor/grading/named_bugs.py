@@ -88,6 +88,8 @@ class _Suite:
     def _route(self, lane: Lane) -> Route:
         if lane not in self._routes:
             job: Job = {**self._job, "park": self._stage}
-            is_parked = self._stage != "start" and lane.park("cold", job, patience(self._bench.project)).exit_code == 0
+            is_parked = (
+                self._stage == "collection" and lane.park("cold", job, patience(self._bench.project)).exit_code == 0
+            )
             self._routes[lane] = "cold" if is_parked else self._bench.whole_route
         return self._routes[lane]

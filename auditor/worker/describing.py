@@ -25,13 +25,8 @@ class Describer:
         self._errors: list[BaseException] = []
         events.emit("versions", python=platform.python_version(), pytest=pytest.__version__)
 
-    @pytest.hookimpl(wrapper=True)
-    def pytest_load_initial_conftests(self) -> Generator[None, object, object]:
-        try:
-            return (yield)
-        except Exception as error:
-            self._events.emit("uncollectable", id="", **self._explain(error))
-            raise
+    def conftest_failed(self, error: Exception) -> None:
+        self._events.emit("uncollectable", id="", **self._explain(error))
 
     def pytest_sessionstart(self) -> None:
         self._events.emit("collecting")

@@ -47,6 +47,8 @@ def _is_barren_machinery(kind: type) -> bool:
     """A collector other than the session stands for the module or class that it collects."""
     if issubclass(kind, pytest.Collector) and kind is not pytest.Session:
         return False
+    if str(kind.__module__).startswith(f"{__package__}."):
+        return True
     return str(kind.__module__).startswith("_pytest.") and not any(map(_has_fixtures, kind.__mro__))
 
 

@@ -31,6 +31,7 @@ class LeanRunner:
     def __init__(self, config: pytest.Config) -> None:
         self._config = config
         self._bystanders = plugins.bystanders(config)
+        self._reseeding = plugins.reseeding_hooks(config)
         self._accepted: dict[int, bool] = {}
         self._plain_groups: dict[str, bool] = {}
         self._hookless_files: dict[object, bool] = {}
@@ -69,7 +70,9 @@ class LeanRunner:
             warnings.filters[:] = self._filters  # type: ignore[index]
             os.environ["PYTEST_CURRENT_TEST"] = item.nodeid.replace("\0", "(null)") + " (call)"
             try:
+                self._reseed("setup", item)
                 internals.set_up(item)
+                self._reseed("call", item)
                 item.runtest()
             except BaseException as error:
                 raised.append(error)
@@ -77,6 +80,7 @@ class LeanRunner:
             if self._judge(raised, len(item.own_markers) != marks) == "failed" and on_failure():
                 following = None
             try:
+                self._reseed("teardown", item)
                 internals.tear_down(item, following)
             except BaseException as error:
                 raised.append(error)
@@ -85,6 +89,10 @@ class LeanRunner:
         sys.unraisablehook, threading.excepthook = hooks
         os.environ.pop("PYTEST_CURRENT_TEST", None)
         return self._judge(raised, len(item.own_markers) != marks)
+
+    def _reseed(self, phase: str, item: pytest.Item) -> None:
+        if hook := self._reseeding.get(phase):
+            hook(item)
 
     def _judge(self, raised: list[BaseException], gained_marks: bool) -> Outcome:
         if gained_marks or any(isinstance(error, pytest.exit.Exception | BaseExceptionGroup) for error in raised):

@@ -44,9 +44,11 @@ def main(mode: str, setup_file: str = "", argument: str = "") -> None:
     if mode == "once":
         job: Job = _read(argument)
         sys.exit(driver.run(job))
-    driver.job = {"park": "start"}
     driver.channel_fd = int(argument)
     os.set_inheritable(driver.channel_fd, False)
+    if forking.goes_ahead():
+        forking.exit_like_python(driver.serve_once_configured())
+    driver.job = {"park": "start"}
     driver.reach("start")
     forking.exit_like_python(driver.run(driver.job))
 

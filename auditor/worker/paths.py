@@ -42,6 +42,10 @@ def module_file(module: object) -> str | None:
     return file if type(file) is str else None
 
 
+def has_imported_project(setup: Setup) -> bool:
+    return any(is_within(module_file(module) or "", setup["root"]) for module in list(sys.modules.values()))
+
+
 @contextlib.contextmanager
 def own_imports(setup: Setup) -> Iterator[None]:
     """Import our tools past the project's files, then free the names that the project uses itself."""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 
 import pytest
 
@@ -14,12 +14,24 @@ MARKS_WITH_HOOKS = {"skip", "skipif", "xfail", "filterwarnings", "asyncio", "any
 
 def bystanders(config: pytest.Config) -> set[str]:
     found = {"_pytest", *_BYSTANDERS}
-    if not config.getoption("randomly_reset_seed", False):
+    if not config.getoption("randomly_reset_seed", False) or reseeding_hooks(config):
         found.add("pytest_randomly")
     if not config.getoption("benchmark_skip", False) and not config.getoption("benchmark_only", False):
         found.add("pytest_benchmark")
     if hasattr(config.option, "timeout_method") and not _has_timeout(config):
         found.add("pytest_timeout")
+    return found
+
+
+def reseeding_hooks(config: pytest.Config) -> dict[str, Callable[[pytest.Item], object]]:
+    """By phase. pytest-randomly reseeds before each, in plain functions that can be called without pytest."""
+    found: dict[str, Callable[[pytest.Item], object]] = {}
+    for phase in ("setup", "call", "teardown") if config.getoption("randomly_reset_seed", False) else ():
+        for hook in getattr(config.hook, f"pytest_runtest_{phase}").get_hookimpls():
+            if getattr(hook.function, "__module__", None) == "pytest_randomly":
+                if hook.wrapper or hook.hookwrapper or hook.argnames != ("item",):
+                    return {}
+                found[phase] = hook.function
     return found
 
 

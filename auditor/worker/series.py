@@ -107,7 +107,10 @@ class Series:
                 elif outcome == "failed" or seconds > self._search_seconds or len(outcomes["stuck"]) >= _MOST_STUCK:
                     break
         entered: set[CodeType | None] = set()
-        outcomes["failed"] = [test for test in outcomes["failed"] if self._is_killer(test, swaps, entered)]
+        unproven = [test for test in outcomes["failed"] if not (every and test in self._killers)]
+        for test in unproven:
+            if not self._is_killer(test, swaps, entered):
+                outcomes["failed"].remove(test)
         self._search_seconds = _SEARCH_SECONDS if outcomes["failed"] else _BRIEF_SEARCH_SECONDS
         for test in outcomes["failed"]:
             self._killers.pop(test, None)

@@ -49,6 +49,7 @@ class Driver:
         self._position = -1
         self._step_counts: list[Callable[[], int]] = []
         self._has_failed = False
+        self._is_scout = False
         self._describer: Describer | None = None
         self._tracer: Tracer | None = None
         self._lean: LeanRunner | None = None
@@ -60,10 +61,26 @@ class Driver:
 
     def run(self, job: Job) -> int:
         self.job = job
+        return self._finish(self._run_pytest([self, OneOrderlyProcess(), *self._equipment()]))
+
+    def serve_once_configured(self) -> int:
+        """Spares each run the loading of pytest's settings and plugins. Returns in a fork that has had its job.
+
+        Ends the process with `forking.DECLINED` where some of the project is in use by then, or pytest ends sooner.
+        """
+        self._is_scout = True
+        code = self._run_pytest([self, OneOrderlyProcess()])
+        if self._is_scout:
+            _exit(forking.DECLINED)
+        return self._finish(code)
+
+    def _equipment(self) -> list[object]:
+        """The plugins that the job asks for."""
+        job = self.job
+        plugins: list[object] = []
         if self._setup["record_calls"] and not job.get("report") and not job.get("probes"):
             self._events.entered = CallRecord(self._setup).entered
             forking.before_being_stopped(lambda: self._events.leave("stopped"))
-        plugins: list[object] = [self, OneOrderlyProcess()]
         try:
             if job.get("report"):
                 self._describer = Describer(self._setup, self._events, self._indexes)
@@ -72,12 +89,17 @@ class Driver:
                 self._tracer = Tracer(self._setup, self._events, self._indexes)
                 plugins.append(self._tracer)
             for name, options in job.get("probes", {}).items():
-                with paths.own_imports(self._setup):
-                    probe = importlib.import_module(f"{__package__}.probes.{name}").Probe
-                plugins.append(probe(self._setup, self._events, self._indexes, options))
+                plugins.append(self._probe(name, options))
         except Exception:
             self._events.fault()
-        code = self._run_pytest(plugins)
+        return plugins
+
+    def _probe(self, name: str, options: dict[str, Any]) -> Any:
+        with paths.own_imports(self._setup):
+            probe = importlib.import_module(f"{__package__}.probes.{name}").Probe
+        return probe(self._setup, self._events, self._indexes, options)
+
+    def _finish(self, code: int) -> int:
         try:
             if self._tracer:
                 self._tracer.finish()
@@ -103,8 +125,10 @@ class Driver:
     def reach(self, stage: Stage) -> None:
         if self._tracer:
             self._tracer.note_stage(stage)
-        if self.job.get("park") != stage:
-            return
+        while self.job.get("park") == stage:
+            self._park(stage)
+
+    def _park(self, stage: Stage) -> None:
         standing = self.job.copy()
         del standing["park"]
         warming.preload(standing.pop("preload", {}))
@@ -150,8 +174,11 @@ class Driver:
     def pytest_leave_on_a_broken_conftest(self) -> Generator[None, object, object]:
         try:
             return (yield)
-        except internals.ConftestFailure as failure:
-            if self.job.get("lean"):  # Nobody reads the traceback, which costs more than the import.
+        except Exception as failure:
+            if self._describer:
+                self._describer.conftest_failed(failure)
+            if self.job.get("lean") and isinstance(failure, internals.ConftestFailure):
+                # Nobody reads the traceback, which costs more than the import.
                 self._disown(failure)
                 self._events.emit("ended", code=int(pytest.ExitCode.USAGE_ERROR))
                 _exit(pytest.ExitCode.USAGE_ERROR)
@@ -160,6 +187,13 @@ class Driver:
     def pytest_load_initial_conftests(self, early_config: pytest.Config) -> None:
         self._config = early_config
         head_start.give_back()
+        if self._is_scout:
+            if paths.has_imported_project(self._setup) or threading.active_count() > 1 or forking.has_children():
+                _exit(forking.DECLINED)
+            self._is_scout, self.job = False, {"park": "conftest"}
+            self._park("conftest")
+            for plugin in self._equipment():
+                early_config.pluginmanager.register(plugin)
         if self.job.get("park") == "collected":
             self._files_of_pytest = forking.files_open_to_read()
         self.reach("conftest")
@@ -202,7 +236,7 @@ class Driver:
             session.testscollected = len(self._kept)
         self.reach("collected")
         if "take_over" in self.job:
-            self._hand_over(session, *self.job["take_over"])
+            self._probe(*self.job["take_over"]).take_over(session, self._items, self._swapper)
         if "series" in self.job:
             self._run_series(session)
         try:
@@ -222,11 +256,6 @@ class Driver:
             self._events.leave("unsure")
         self._run_and_leave(session, [by_place[place] for place in wanted])
         return True
-
-    def _hand_over(self, session: pytest.Session, name: str, options: dict[str, Any]) -> None:
-        with paths.own_imports(self._setup):
-            probe = importlib.import_module(f"{__package__}.probes.{name}").Probe
-        probe(self._setup, self._events, self._indexes, options).take_over(session, self._items, self._swapper)
 
     def _run_series(self, session: pytest.Session) -> NoReturn:
         assert self._swapper and self._state

@@ -43,8 +43,7 @@ class Tracer:
 
     def note_stage(self, stage: Stage) -> None:
         """A process can be parked for import-time mutants only while it holds nothing of the project."""
-        files = (paths.module_file(module) or "" for module in list(sys.modules.values()))
-        if stage != "collected" and not any(paths.is_within(file, self._setup["root"]) for file in files):
+        if stage != "collected" and not paths.has_imported_project(self._setup):
             self._untouched_until = stage
 
     @pytest.hookimpl(wrapper=True)

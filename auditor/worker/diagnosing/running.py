@@ -25,6 +25,7 @@ T = TypeVar("T")
 _SPAWNING = ("subprocess.Popen", "os.system", "os.fork", "os.posix_spawn", "os.spawn", "os.exec")
 _CHANGING = ("remove", "rename", "mkdir", "rmdir", "ch", "putenv", "unsetenv", "link", "symlink", "truncate", "kill")
 _OUTSIDE = (*(f"os.{name}" for name in _CHANGING), "socket.", "sqlite3.", "time.sleep")
+_FREQUENT = {"object.__getattr__", "sys._getframe", "builtins.id", "gc.get_referents"}
 _exit = os._exit  # Held here because tests patch it.
 
 
@@ -103,6 +104,8 @@ class TestRunner:
         self._has_failed |= report.failed
 
     def _hear(self, event: str, arguments: tuple[Any, ...]) -> None:
+        if event in _FREQUENT:
+            return
         if event == "exec":
             self.has_escaped |= getattr(arguments[0], "co_filename", None) in self._sources
         elif event == "open":
