@@ -264,3 +264,49 @@ def test_other_files_do_not_run_for_a_change_that_stays_in_one(judge, monkeypatc
     monkeypatch.setattr(Runner, "run", noting_run)
     assert judge(JAR, "def test_other(): pass", "1", "2", {"test_a.py": FILLING.format("")})[0] == "survived"
     assert sizes == [1]
+
+
+TWO_DECORATED = (
+    SCALED % "pass"
+    + """
+    @scaled(7)
+    def other(x):
+        return x
+    TABLE = {"other": other}
+"""
+)
+SLOW_NEIGHBOUR = "import time\ndef test_neighbour(): time.sleep(0.03); assert lib.same(1) == 3\n"
+
+
+@pytest.mark.parametrize(
+    "use",
+    [
+        "lib.other(1)",
+        "lib.TABLE['other'](1)",
+        "__import__('concurrent.futures').futures.ThreadPoolExecutor().submit(lib.other, 1).result()",
+    ],
+)
+def test_a_decorated_function_is_told_from_its_neighbour_however_it_is_called(judge, use):
+    assert judge(TWO_DECORATED, f"{SLOW_NEIGHBOUR}def test(): assert {use} == 7", "7", "8")[0] == "killed"
+
+
+def test_a_decorated_function_may_be_made_anew_by_one_test_and_called_by_another(judge):
+    tests = f"{SLOW_NEIGHBOUR}def test_a(): __import__('importlib').reload(lib)\ndef test_b(): assert lib.other(1) == 7"
+    assert judge(TWO_DECORATED, tests, "7", "8")[0] == "killed"
+
+
+def test_the_callers_of_a_decorated_neighbour_are_not_run(judge, monkeypatch):
+    ran, run = [], Runner.run
+
+    def noting_run(runner, lane, attempt, candidate=None):
+        ran.extend(attempt.tests if candidate else ())
+        return run(runner, lane, attempt, candidate)
+
+    monkeypatch.setattr(Runner, "run", noting_run)
+    assert judge(TWO_DECORATED, f"{SLOW_NEIGHBOUR}def test(): assert lib.other(1)", "7", "8") == ("survived", WARM)
+    assert ran == [1]
+
+
+def test_a_project_that_is_its_own_plugin_is_imported_anew_for_each_mutant(judge):
+    more = {"pytest.ini": "[pytest]\naddopts = -p lib\n"}
+    assert judge("SIZE = 3\nAREA = SIZE * 2\n", "def test(): assert lib.AREA == 6", "3", "4", more) == ("killed", COLD)

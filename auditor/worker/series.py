@@ -139,6 +139,7 @@ class Series:
             self._patience.pop(test, None)
             return "unfit"
         self._has_failed = self._is_stuck = False
+        effects.spawned, effects.children, effects.read_sources, effects.ran_source = False, 0, set(), False
         _set_timers(self._patience[test])
         outcome = self._lean.run(item, None, lambda: False)
         _set_timers(0)
@@ -146,7 +147,6 @@ class Series:
             self._events.leave("unsure")
         # The mutant is not on the disk, which is where these would look for it.
         if effects.spawned or effects.children or effects.read_sources or effects.ran_source:
-            effects.spawned, effects.children, effects.read_sources, effects.ran_source = False, 0, set(), False
             del self._patience[test]
             return "unfit"
         return "stuck" if self._is_stuck else "failed" if self._has_failed else outcome

@@ -1,0 +1,145 @@
+"""Many mutants in one fork: each way in which one of them could change the verdict of the next."""
+
+import os
+import sys
+from textwrap import dedent
+
+import pytest
+from sample_trees import write_tree
+
+from auditor.engine.baseline import PendingBaseline
+from auditor.engine.bench import open_bench
+from auditor.engine.judge import Judge
+from auditor.engine.reach import ReachMap
+from auditor.engine.series import in_series
+from auditor.engine.vetting import vet
+from auditor.project.discover import discover
+from auditor.project.model import Options
+from auditor.result import Mutant
+
+pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="without fork there is only the plain engine")
+
+IN_SERIES = "killed in series"
+
+
+def mutant_of(source, number, old, new):
+    before = source[: source.rindex(old)].split("\n")
+    line, column = len(before), len(before[-1]) + 1
+    place = {"line": line, "column": column, "end_line": line, "end_column": column + len(old)}
+    names = {"id": str(number), "file": "lib.py", "function": "", "family": "", "operator": ""}
+    return Mutant(original=old, replacement=new, **names, **place)
+
+
+@pytest.fixture
+def judge(tmp_path, monkeypatch):
+    """The status of each edit of `lib.py`, in one series and then, for those that it leaves, one by one."""
+    monkeypatch.setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1")
+
+    def judge(source, tests, *edits, every_killer=False):
+        source = dedent(source)
+        write_tree(tmp_path, {"lib.py": source, "test_lib.py": "import pytest\nimport lib\n" + dedent(tests)})
+        project = discover(tmp_path, Options(source=("lib.py",), jobs=1, python=os.environ.get("AUDIT_TEST_PYTHON")))
+        candidates = vet(project, [mutant_of(source, n, *edit) for n, edit in enumerate(edits)]).candidates
+        assert len(candidates) == len(edits)
+        with open_bench(project) as bench:
+            baseline = PendingBaseline(bench).result()
+            assert not baseline.left_out
+            engine = Judge(bench, baseline, ReachMap(project, baseline))
+            if every_killer:
+                return bench.do(lambda lane: engine.killers_in_series(lane, candidates))
+            left = bench.do(lambda lane: engine.judge_in_series(lane, candidates))
+            bench.map(engine.judge, left)
+        return [candidate.mutant.status if candidate in left else IN_SERIES for candidate in candidates]
+
+    return judge
+
+
+ADD = "def add(x):\n    return x + 1\n"
+
+
+def test_kills_need_no_fork_of_their_own_but_a_survivor_does(judge):
+    statuses = judge(ADD, "def test(): assert lib.add(0) == 1", ("+", "-"), ("x + 1", "1"), ("1", "2"))
+    assert statuses == [IN_SERIES, "survived", IN_SERIES]
+
+
+def test_a_constant_is_put_back_for_the_next_mutant(judge):
+    source = "SIZE = 3\ndef size(x):\n    return SIZE + x\n"
+    assert judge(source, "def test(): assert lib.size(0) == 3", ("3", "4"), ("+", "-")) == [IN_SERIES, "survived"]
+
+
+def test_state_that_a_mutant_leaves_does_not_kill_the_next(judge):
+    source = """
+        SEEN = []
+        def add(x):
+            pass
+            return x + 1
+    """
+    edits = [("pass", "SEEN.append(1)"), ("x + 1", "x + 1 + len(SEEN)"), ("+", "-")]
+    assert judge(source, "def test(): assert lib.add(1) == 2", *edits) == ["survived", "survived", IN_SERIES]
+
+
+def test_a_file_that_a_mutant_leaves_does_not_kill_the_next(judge):
+    source = "import os\ndef add(x):\n    pass\n    return x + 1\n"
+    edits = [("pass", "open('left', 'w').close()"), ("x + 1", "x + 1 + os.path.exists('left')")]
+    assert judge(source, "def test(): assert lib.add(1) == 2", *edits) == ["survived", "survived"]
+
+
+@pytest.mark.parametrize(
+    ("parameter", "spoiling", "noticing"),
+    [("[]", "box.append(1)", "len(box)"), ("iter([0, 1, 1, 1])", "next(box)", "next(box)")],
+)
+def test_a_parameter_that_a_mutant_changes_does_not_kill_the_next(judge, parameter, spoiling, noticing):
+    source = "def add(x, box):\n    pass\n    return x + 1\n"
+    tests = f"@pytest.mark.parametrize('box', [{parameter}])\ndef test(box): assert lib.add(1, box) == 2"
+    assert judge(source, tests, ("pass", spoiling), ("x + 1", f"x + 1 + {noticing}")) == ["survived", "survived"]
+
+
+def test_a_test_that_reads_the_mutant_from_the_disk_is_left_to_a_run_that_has_it_there(judge):
+    tests = "import runpy\ndef test(): assert lib.add(1) == runpy.run_path(lib.__file__)['add'](1)"
+    assert judge(ADD, tests, ("+", "-"), ("1", "2")) == ["survived", "survived"]
+
+
+def test_a_test_that_needs_an_earlier_one_is_no_killer_without_it(judge):
+    tests = """
+        import sys
+        def test_first(): sys.modules["made_up"] = sys
+        def test_second(): assert "made_up" in sys.modules and lib.add(1)
+    """
+    assert judge(ADD, tests, ("1", "2"), ("1", "3")) == ["survived", "survived"]
+
+
+@pytest.mark.parametrize("hang", ["while x: pass", "x and __import__('threading').Event().wait()"])
+def test_a_test_that_hangs_gives_way_to_one_that_fails(judge, hang):
+    source = "def add(x):\n    pass\n    return x + 1\n"
+    tests = "@pytest.mark.parametrize('x', [1, 0])\ndef test(x): assert lib.add(x) == x + 1"
+    assert judge(source, tests, ("pass", f"{hang}\n    x += 1"), ("+", "-")) == [IN_SERIES, IN_SERIES]
+
+
+def test_a_mutant_that_is_only_slow_is_not_killed_by_being_broken_off(judge):
+    source = "import time\ndef add(x):\n    pass\n    return x + 1\n"
+    statuses = judge(source, "def test(): assert lib.add(1) == 2", ("pass", "time.sleep(0.2)"), ("+", "-"))
+    assert statuses == ["survived", IN_SERIES]
+
+
+def test_a_mutant_that_ends_the_process_costs_its_neighbours_nothing(judge):
+    source = "import os\ndef add(x):\n    pass\n    return x + 1\n"
+    statuses = judge(source, "def test(): assert lib.add(1) == 2", ("1", "2"), ("pass", "os._exit(3)"), ("+", "-"))
+    assert statuses == [IN_SERIES, "killed", IN_SERIES]
+
+
+def test_a_function_that_ran_at_import_is_judged_on_a_new_import(judge):
+    tests = "TWO = lib.add(1)\ndef test(): assert lib.add(1) == TWO"
+    assert judge(ADD, tests, ("+", "-"), ("1", "2")) == ["survived", "survived"]
+
+
+def test_every_killer_of_each_mutant_is_found(judge):
+    tests = "def test_0(): assert lib.add(0) == 1\ndef test_1(): assert lib.add(1) == 2"
+    edits = [("+", "-"), ("x + 1", "1"), ("x + 1", "1 + x"), ("x + 1", "2"), ("x + 1", "x and exit() or 1")]
+    assert judge(ADD, tests, *edits, every_killer=True) == [[0, 1], [1], [], [0], [1]]
+
+
+@pytest.mark.parametrize(("count", "lanes"), [(0, 2), (1, 2), (7, 2), (1000, 3)])
+def test_every_mutant_is_in_one_series_and_every_lane_has_a_share(count, lanes):
+    series = in_series(range(count), lanes)
+    assert [each for some in series for each in some] == list(range(count))
+    assert len(series) >= min(count, lanes)
