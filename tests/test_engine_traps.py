@@ -310,3 +310,13 @@ def test_the_callers_of_a_decorated_neighbour_are_not_run(judge, monkeypatch):
 def test_a_project_that_is_its_own_plugin_is_imported_anew_for_each_mutant(judge):
     more = {"pytest.ini": "[pytest]\naddopts = -p lib\n"}
     assert judge("SIZE = 3\nAREA = SIZE * 2\n", "def test(): assert lib.AREA == 6", "3", "4", more) == ("killed", COLD)
+
+
+def test_a_function_whose_code_the_project_keeps_needs_a_new_import(judge):
+    source = ADD + "KNOWN = {add.__code__}\n"
+    assert judge(source, "def test(): assert lib.add(0) and lib.add.__code__ in lib.KNOWN", "+", "-")[0] == "survived"
+
+
+def test_asking_the_system_for_a_library_at_import_keeps_the_warm_route(judge):
+    source = "import ctypes.util\nctypes.util.find_library('m')\n" + ADD
+    assert judge(source, "def test(): assert lib.add(1) == 2", "+", "-") == ("killed", WARM)

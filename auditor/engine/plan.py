@@ -122,6 +122,10 @@ class Planner:
         if quick := reach.tests & ~(self._slow | known.concurrent | lead.failed | lead.passed | lead.stuck):
             ranked = _ranked(self._history.likely_killers(mutant, quick), quick, self._slow)
             yield Attempt("warm", ranked, lean=True, is_conclusive=False, proven_on="cold")
+        yield from self._cold_guess(mutant)
+
+    def _cold_guess(self, mutant: Mutant) -> Iterator[Attempt]:
+        known = self._map
         if self._history.is_promising(mutant):
             groups = dict.fromkeys(map(known.group_of, self._history.likely_killers(mutant, known.everything)))
             if tests := known.with_prerequisites(sum(list(groups)[:_GUESSED_GROUPS])):
@@ -143,6 +147,7 @@ class Planner:
         if not is_whole:
             yield Attempt("warm", order, lean=True)
         yield from (Attempt("warm", lean=True), Attempt("warm"))
+        yield from self._cold_guess(mutant)  # for one that cannot be swapped in
 
     def _comes_early(self, guesses: list[int], order: tuple[int, ...]) -> bool:
         """Whether a run of its own for the best guess would save nothing."""

@@ -36,6 +36,8 @@ _GO_BETWEENS = {"linecache", "tokenize", "inspect", "pathlib", "codecs", "io", "
 # These read source in order to run it or to quote it, and no outcome depends on the text as such.
 _RUNNERS = {"importlib", "_frozen_importlib", "_frozen_importlib_external", "runpy", "doctest", "warnings"}
 _RUNNERS |= {"_py_warnings", "traceback", "_pytest", "coverage", "hypothesis", __name__.split(".")[0]}
+# These start programs such as ldconfig and uname, which run nothing of the project.
+_SYSTEM_ENQUIRERS = {"ctypes.util", "platform", "uuid"}
 _stat, _getcwd = os.stat, os.getcwd
 
 
@@ -100,6 +102,8 @@ class Effects:
         elif event == _UNTRACED:
             if arguments[0] is self:
                 arguments[1]()
+        elif event in _SPAWN_EVENTS and _asks_about_the_system(sys._getframe(1)):
+            return
         elif event == "subprocess.Popen" and not os.fsdecode(arguments[0] or "sh").endswith("sh"):
             self.children += 1
         elif event in _SPAWN_EVENTS:
@@ -139,7 +143,7 @@ class Effects:
         fork_exec = _posixsubprocess.fork_exec
 
         def noted(*arguments: Any) -> int:
-            self.spawned = True
+            self.spawned |= not _asks_about_the_system(sys._getframe(1))
             return fork_exec(*arguments)
 
         _posixsubprocess.fork_exec = noted
@@ -171,6 +175,12 @@ def _signature(path: str) -> object:
     except (OSError, ValueError):
         return None
     return status.st_mode if os.path.isdir(path) else (status.st_mode, status.st_size, status.st_mtime_ns)
+
+
+def _asks_about_the_system(frame: FrameType | None) -> bool:
+    while frame and str(frame.f_globals.get("__name__")).split(".")[0] in ("subprocess", "os", __package__):
+        frame = frame.f_back
+    return frame is not None and frame.f_globals.get("__name__") in _SYSTEM_ENQUIRERS
 
 
 def _is_read_as_text(frame: FrameType | None) -> bool:

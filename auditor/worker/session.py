@@ -159,7 +159,7 @@ class Driver:
         holds_files = bool(forking.files_open_to_read() - self._files_of_pytest)
         forkable = threading.active_count() == 1 and not forking.has_children() and not holds_files
         self._events.emit("parked", tests=identity.keys(self._items), forkable=forkable)
-        self._swapper = swapping.Swapper(self._setup)
+        self._swapper = swapping.Swapper(self._setup, lambda code: bool(self._state and self._state.holds(code)))
         for item in self._kept:
             self._lean_runner().accepts(item)
         self._state = SharedState(self._setup, map(identity.parameters, self._items))

@@ -100,6 +100,9 @@ class Snapshot:
         for file, module in own_modules.items():
             self._ownership.claim([module], file)
 
+    def holds(self, thing: object) -> bool:
+        return id(thing) in self._seen
+
     def change(self, test_file: str | None = None) -> Change:
         """What has changed since the last call."""
         dicts = [[*dict.keys(found), *dict.values(found)] for found in self._dicts]

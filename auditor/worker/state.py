@@ -37,6 +37,9 @@ class SharedState:
     def is_partial(self) -> bool:
         return self._snapshot.is_partial
 
+    def holds(self, thing: object) -> bool:
+        return self._snapshot.holds(thing)
+
     def change(self, test_file: str | None = None) -> Change:
         try:
             change = self._snapshot.change(test_file)

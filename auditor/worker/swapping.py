@@ -31,7 +31,9 @@ _SUSPENDED = {GeneratorType: "gi_code", CoroutineType: "cr_code", AsyncGenerator
 class Swapper:
     """Knows every live function of the source files. Make it while they are unchanged on disk."""
 
-    def __init__(self, setup: Setup) -> None:
+    def __init__(self, setup: Setup, is_held: Callable[[CodeType], bool] = lambda _: False) -> None:
+        """`is_held` says whether the project keeps a code object, and so might not know its successor."""
+        self._is_held = is_held
         relative = source_finder(setup)
         self._functions: dict[tuple[str, str, int], list[FunctionType]] = defaultdict(list)
         self._suspended: set[tuple[str, str, int]] = set()
@@ -125,7 +127,7 @@ class Swapper:
                 # Other names or flags mean that a decorator or an import hook has rewritten the function.
                 if (live.co_names, live.co_flags) != (code.co_names, code.co_flags):
                     return None
-                if live.co_freevars != successor.co_freevars:
+                if live.co_freevars != successor.co_freevars or self._is_held(live):
                     return None
                 swaps.append(functools.partial(_put_code, function, successor))
         return swaps
