@@ -58,6 +58,19 @@ def judge(tmp_path, monkeypatch):
     return judge
 
 
+@pytest.fixture
+def ran(judge, monkeypatch):
+    """The indexes of the tests that were chosen for the mutant."""
+    ran, run = [], Runner.run
+
+    def noting_run(runner, lane, attempt, candidate=None):
+        ran.extend(attempt.tests if candidate else ())
+        return run(runner, lane, attempt, candidate)
+
+    monkeypatch.setattr(Runner, "run", noting_run)
+    return ran
+
+
 WARM, COLD = {"warm"}, {"cold"}
 ADD = "def add(x):\n    return x + 1\n"
 
@@ -254,6 +267,16 @@ def test_a_mutant_may_let_a_test_files_own_object_out(judge):
     assert judge(source, tests, ">", ">=", {"test_a.py": FILLING.format("")})[0] == "killed"
 
 
+def test_other_files_do_not_run_for_a_change_that_stays_in_one(judge, ran):
+    assert judge(JAR, "def test_other(): pass", "1", "2", {"test_a.py": filling})[0] == "killed"
+
+
+def test_a_mutant_may_let_a_test_files_own_object_out(judge):
+    source = JAR + "        if self.coins > 1:\n            kept.append(self)\n"
+    tests = "def test_none_kept():\n    assert not lib.kept\n"
+    assert judge(source, tests, ">", ">=", {"test_a.py": FILLING.format("")})[0] == "killed"
+
+
 def test_other_files_do_not_run_for_a_change_that_stays_in_one(judge, monkeypatch):
     sizes, run = [], Runner.run
 
@@ -263,18 +286,16 @@ def test_other_files_do_not_run_for_a_change_that_stays_in_one(judge, monkeypatc
 
     monkeypatch.setattr(Runner, "run", noting_run)
     assert judge(JAR, "def test_other(): pass", "1", "2", {"test_a.py": FILLING.format("")})[0] == "survived"
-    assert sizes == [1]
+    assert len(ran) == 1
 
 
-TWO_DECORATED = (
-    SCALED % "pass"
-    + """
+OTHER = """
     @scaled(7)
     def other(x):
         return x
     TABLE = {"other": other}
 """
-)
+TWO_DECORATED = SCALED % "pass" + OTHER
 SLOW_NEIGHBOUR = "import time\ndef test_neighbour(): time.sleep(0.03); assert lib.same(1) == 3\n"
 
 
@@ -295,14 +316,7 @@ def test_a_decorated_function_may_be_made_anew_by_one_test_and_called_by_another
     assert judge(TWO_DECORATED, tests, "7", "8")[0] == "killed"
 
 
-def test_the_callers_of_a_decorated_neighbour_are_not_run(judge, monkeypatch):
-    ran, run = [], Runner.run
-
-    def noting_run(runner, lane, attempt, candidate=None):
-        ran.extend(attempt.tests if candidate else ())
-        return run(runner, lane, attempt, candidate)
-
-    monkeypatch.setattr(Runner, "run", noting_run)
+def test_the_callers_of_a_decorated_neighbour_are_not_run(judge, ran):
     assert judge(TWO_DECORATED, f"{SLOW_NEIGHBOUR}def test(): assert lib.other(1)", "7", "8") == ("survived", WARM)
     assert ran == [1]
 
@@ -320,3 +334,14 @@ def test_a_function_whose_code_the_project_keeps_needs_a_new_import(judge):
 def test_asking_the_system_for_a_library_at_import_keeps_the_warm_route(judge):
     source = "import ctypes.util\nctypes.util.find_library('m')\n" + ADD
     assert judge(source, "def test(): assert lib.add(1) == 2", "+", "-") == ("killed", WARM)
+
+
+def test_a_child_that_runs_the_file_as_a_script_is_followed(judge):
+    tests = "import subprocess, sys\ndef test(): assert subprocess.run([sys.executable, 'lib.py']).returncode == 0"
+    assert judge(ADD, tests, "+", "-") == ("no-coverage", set())
+
+
+def test_a_temporary_file_is_no_state_that_later_tests_need(judge, ran):
+    tests = "import tempfile\ndef test_a(): tempfile.NamedTemporaryFile().close()\ndef test_b(): assert lib.add(2)"
+    assert judge(ADD, tests, "+", "-") == ("survived", WARM)
+    assert ran == [1]

@@ -35,7 +35,7 @@ _WATCHED |= {*_PATH_EVENTS, *_SPAWN_EVENTS}
 _GO_BETWEENS = {"linecache", "tokenize", "inspect", "pathlib", "codecs", "io", "_io", "os", "pkgutil"}
 # These read source in order to run it or to quote it, and no outcome depends on the text as such.
 _RUNNERS = {"importlib", "_frozen_importlib", "_frozen_importlib_external", "runpy", "doctest", "warnings"}
-_RUNNERS |= {"_py_warnings", "traceback", "_pytest", "coverage", "hypothesis", __name__.split(".")[0]}
+_RUNNERS |= {"_py_warnings", "zipimport", "traceback", "_pytest", "coverage", "hypothesis", __name__.split(".")[0]}
 # These start programs such as ldconfig and uname, which run nothing of the project.
 _SYSTEM_ENQUIRERS = {"ctypes.util", "platform", "uuid"}
 _stat, _getcwd = os.stat, os.getcwd
@@ -92,7 +92,7 @@ class Effects:
                 self._touch(arguments[0])
             elif (path := _resolved(arguments[0])) not in self._sources:
                 self._note_read(path)
-            elif _is_read_as_text(sys._getframe(1)):
+            elif _is_read_as_text(sys._getframe().f_back):
                 self.read_sources.add(self._sources[path])
         elif event == "exec":
             self.ran_source |= getattr(arguments[0], "co_filename", None) in self._sources
@@ -189,4 +189,4 @@ def _is_read_as_text(frame: FrameType | None) -> bool:
         if package not in _GO_BETWEENS:
             return package not in _RUNNERS
         frame = frame.f_back
-    return True
+    return False  # Python itself opens the script that it is to run.

@@ -43,7 +43,7 @@ _MACHINERY = {"_pytest", "pytest", "pluggy", "logging", "_frozen_importlib", "_f
 _MACHINERY |= {"hypothesis", "coverage", "typing", "typing_extensions", "__future__", __name__.split(".")[0]}
 # Values that never change, although they fill in their own fields when first asked.
 _LAZY_VALUES = {"pathlib", "ipaddress"}
-_NOISY_MODULES = {"sys", "builtins", "warnings", *_MACHINERY}
+_NOISY_MODULES = {"sys", "builtins", "warnings", "tempfile", *_MACHINERY}
 _STATELESS_NATIVES = {"types", "datetime", "zoneinfo", "re", "_struct", "operator", "weakref", "_collections"}
 _STATELESS_NAMES = {"Decimal", "getset_descriptor", "member_descriptor", "NotImplementedType", "_Feature"}
 # Python fills these in by itself when first they are needed.

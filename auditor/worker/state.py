@@ -71,6 +71,8 @@ class SharedState:
             context = decimal.getcontext()
             if (context.prec, context.rounding) != (decimal.DefaultContext.prec, decimal.DefaultContext.rounding):
                 settings.append((context.prec, context.rounding))
+        chosen = getattr(sys.modules.get("tempfile"), "tempdir", None)  # The rest of that module is random names.
+        settings.append(chosen or self._setup["temp"])
         if logging := sys.modules.get("logging"):
             loggers = [logging.root, *logging.root.manager.loggerDict.values()]
             set_up = [log for log in loggers if getattr(log, "level", 0) or not getattr(log, "propagate", True)]
