@@ -268,23 +268,6 @@ def test_a_mutant_may_let_a_test_files_own_object_out(judge):
 
 
 def test_other_files_do_not_run_for_a_change_that_stays_in_one(judge, ran):
-    assert judge(JAR, "def test_other(): pass", "1", "2", {"test_a.py": filling})[0] == "killed"
-
-
-def test_a_mutant_may_let_a_test_files_own_object_out(judge):
-    source = JAR + "        if self.coins > 1:\n            kept.append(self)\n"
-    tests = "def test_none_kept():\n    assert not lib.kept\n"
-    assert judge(source, tests, ">", ">=", {"test_a.py": FILLING.format("")})[0] == "killed"
-
-
-def test_other_files_do_not_run_for_a_change_that_stays_in_one(judge, monkeypatch):
-    sizes, run = [], Runner.run
-
-    def noting_run(runner, lane, attempt, candidate=None):
-        sizes.extend([len(attempt.tests)] if candidate else [])
-        return run(runner, lane, attempt, candidate)
-
-    monkeypatch.setattr(Runner, "run", noting_run)
     assert judge(JAR, "def test_other(): pass", "1", "2", {"test_a.py": FILLING.format("")})[0] == "survived"
     assert len(ran) == 1
 
@@ -345,3 +328,37 @@ def test_a_temporary_file_is_no_state_that_later_tests_need(judge, ran):
     tests = "import tempfile\ndef test_a(): tempfile.NamedTemporaryFile().close()\ndef test_b(): assert lib.add(2)"
     assert judge(ADD, tests, "+", "-") == ("survived", WARM)
     assert ran == [1]
+
+
+PAD = "def pad(x, by=3):\n    return x + by\n"
+
+
+@pytest.mark.parametrize(
+    ("source", "check"),
+    [
+        (PAD, "lib.pad(1) == 4"),
+        ("def pad(x, y=0, *, by=3):\n    return x + by\n", "lib.pad(1) == 4"),
+        ("class A:\n    @staticmethod\n    def pad(x=1,\n        by=3):\n        return x + by\n", "lib.A.pad() == 4"),
+        (PAD, "inspect.signature(lib.pad).parameters['by'].default == 3"),
+    ],
+)
+def test_a_default_is_changed_in_place(judge, source, check):
+    assert judge(source, f"import inspect\ndef test(): assert {check}", "3", "4") == ("killed", WARM)
+
+
+@pytest.mark.parametrize("use", ["pad(0)", "__import__('inspect').signature(pad).parameters['by'].default"])
+def test_a_default_that_is_used_at_import_needs_a_new_import(judge, use):
+    assert judge(f"{PAD}SEEN = {use}", "def test(): assert lib.SEEN == 3", "3", "4") == ("killed", COLD)
+
+
+def test_a_default_that_is_replaced_at_import_stays_so(judge):
+    assert judge(f"{PAD}pad.__defaults__ = (2 + 1,)", "def test(): assert lib.pad(0) == 3", "3", "4")[0] == "survived"
+
+
+def test_a_default_that_cannot_be_worked_out_fails_the_import(judge):
+    assert judge("def unused(by=3 // 1):\n    return by\n", "def test(): assert lib", "1", "0")[0] == "killed"
+
+
+def test_a_default_with_a_mangled_name_is_still_judged(judge):
+    source = "class A:\n    def pad(self, *, __by=3):\n        return __by\n"
+    assert judge(source, "def test(): assert lib.A().pad() == 3", "3", "4")[0] == "killed"

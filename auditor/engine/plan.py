@@ -78,26 +78,22 @@ class Planner:
             yield from (Attempt("fresh"), PLAIN)
             return
         unseen = known.unseen_users(mutant.file)
+        readers = known.readers(candidate, reach)
         if self.runs_at_import(candidate, reach):
-            yield from self._at_import(mutant, reach, lead)
-        elif known.homes(candidate):
-            readers = known.readers(candidate, reach)
+            yield from self._at_import(mutant, readers, lead)
+        elif reach or readers or unseen or candidate.may_redo:
             yield from self._in_imported_code(mutant, readers, readers.tests | unseen, lead)
-        elif reach or unseen or candidate.may_redo:
-            yield from self._in_imported_code(mutant, reach, reach.tests | unseen, lead)
         else:
             return
         yield from (Attempt("cold", lean=True), Attempt("cold"), PLAIN)
 
     def entry(self, candidate: Candidate, reach: Reach, fit_tests: Tests) -> Entry:
         """The mutant's place in a series."""
-        if self._map.homes(candidate):
-            reach = self._map.readers(candidate, reach)
-        tests = reach.tests & fit_tests & ~self._slow
+        tests = self._map.readers(candidate, reach).tests & fit_tests & ~self._slow
         return Entry(candidate, tests, self._history.killers_on_the_line(candidate.mutant, tests))
 
     def runs_at_import(self, candidate: Candidate, reach: Reach) -> bool:
-        return self.must_import(candidate) or (reach.at_import and not self._map.homes(candidate))
+        return self.must_import(candidate) or self._map.readers(candidate, reach).at_import
 
     def note_slow(self, test: int) -> None:
         """For a test that is quick on the unchanged code, but has waited out a timeout of its own on a mutant."""

@@ -70,6 +70,7 @@ class ReachMap:
         self.is_complete = bool(trace and imported and is_aligned and not imported["incomplete"])
         self.files = trace["files"] if trace else {}
         self._constants = trace["constants"] if trace and not project.matches(_NAMESPACE_VALUES) else {}
+        self._signature_users = trace["signature_users"] if trace else {}
         self.preload = trace["preload"] if trace else {}
         self.reached_outside = bool(trace and trace["reached_outside"])
         self.untouched_until: Stage = imported["untouched_until"] if imported else "start"
@@ -153,7 +154,19 @@ class ReachMap:
         return list(self._constant(candidate).get("homes", ()))
 
     def readers(self, candidate: Candidate, reach: Reach) -> Reach:
-        """The tests that read such a constant, or define it anew and then may."""
+        """Who meets the mutant's value. That is `reach`, but for a constant or a default, which is only defined there.
+
+        A test that defines it anew may meet it too.
+        """
+        if candidate.default:
+            line, first, last = candidate.default
+            body = self.of(candidate.mutant.file, (first, last))
+            contexts = self._signature_users.get(candidate.mutant.file, {}).get(str(line), ())
+            tests = body.tests | reach.tests | tests_of(map(int, filter(str.isdigit, contexts)))
+            at_import = body.at_import or not all(map(str.isdigit, contexts))
+            return Reach(tests & self.everything, at_import, body.after_tests or reach.after_tests)
+        if not self.homes(candidate):
+            return reach
         found = self._constant(candidate)
         tests = tests_of(found["tests"]) | reach.tests & ~tests_of(found["unmoved"])
         return Reach(tests & self.everything, False, reach.after_tests)

@@ -7,7 +7,7 @@ import os
 import sys
 import threading
 from collections.abc import Callable
-from types import FrameType
+from types import FrameType, FunctionType
 from typing import Any
 
 from .paths import absolute, is_within
@@ -29,6 +29,8 @@ _PATH_EVENTS = {
 _SPAWN_EVENTS = {"subprocess.Popen", "os.system", "os.fork", "os.forkpty", "os.posix_spawn", "os.spawn", "os.exec"}
 _UNTRACED = "audit.untraced"
 _LISTING_EVENTS = {"os.listdir", "os.scandir"}
+_ATTRIBUTE_EVENTS = {"object.__getattr__", "object.__setattr__", "object.__delattr__"}
+_DEFAULTS = ("__defaults__", "__kwdefaults__")
 _WATCHED = {_UNTRACED, *_LISTING_EVENTS, "open", "exec", "socket.bind", "socket.connect"}
 _WATCHED |= {*_PATH_EVENTS, *_SPAWN_EVENTS}
 # These open a file on behalf of their caller.
@@ -52,6 +54,7 @@ class Effects:
         self.read_files: set[str] = set()  # outside the private folders
         self.read_sources: set[str] = set()
         self.ran_source = False  # It imported or executed a source file.
+        self.on_defaults_used: Callable[[str, int], object] | None = None  # with the function's file and line
         self._private = (setup["root"], setup["temp"], os.path.dirname(setup["events"]))
         self._scratch = os.path.commonpath(self._private)
         self._test_folders = os.path.join(setup["temp"], "pytest")
@@ -86,6 +89,8 @@ class Effects:
 
     def _hear(self, event: str, arguments: tuple[Any, ...]) -> None:
         if event not in _WATCHED:
+            if event in _ATTRIBUTE_EVENTS and self.on_defaults_used and arguments[1] in _DEFAULTS:
+                self._note_defaults(arguments[0], sys._getframe(1))
             return
         if event == "open":
             if arguments[2] & _WRITING:
@@ -118,6 +123,14 @@ class Effects:
         else:
             for position in _PATH_EVENTS[event]:
                 self._touch(arguments[position])
+
+    def _note_defaults(self, function: Any, frame: FrameType) -> None:
+        if type(function) is not FunctionType:
+            return
+        code = function.__code__
+        is_ours = str(frame.f_globals.get("__name__")).startswith(f"{__package__}.")
+        if self.on_defaults_used and code.co_filename in self._sources and not is_ours:
+            self.on_defaults_used(self._sources[code.co_filename], code.co_firstlineno)
 
     def _note_read(self, path: str) -> None:
         is_volatile = not path or path.endswith(".pyc") or path.startswith(("/dev/", "/proc/", "/sys/"))

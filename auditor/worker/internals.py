@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import contextlib
 import inspect
+import operator
 import sys
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from pathlib import Path
 from types import CodeType
 from typing import Any
@@ -138,16 +139,14 @@ def log_capture(config: pytest.Config) -> contextlib.AbstractContextManager[obje
     return catching_logs(plugin.report_handler, level=plugin.log_level) if plugin else contextlib.nullcontext()
 
 
-@contextlib.contextmanager
-def output_capture(config: pytest.Config) -> Iterator[None]:
+def capture_output(config: pytest.Config, streams: tuple[object, ...]) -> tuple[object, ...]:
+    """Leaves the capture on, and returns the streams. Given those again, it mends any that a test has replaced."""
     manager: Any = config.pluginmanager.get_plugin("capturemanager")
     if manager:
-        manager.resume_global_capture()
-    try:
-        yield
-    finally:
-        if manager:
+        if not all(map(operator.is_, streams, (sys.stdout, sys.stderr))):
             manager.suspend_global_capture()
+        manager.resume_global_capture()
+    return sys.stdout, sys.stderr
 
 
 def discard_captured_output(config: pytest.Config) -> None:

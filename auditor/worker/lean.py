@@ -38,6 +38,7 @@ class LeanRunner:
         self._filters = internals.warning_filters(config)
         self._warnings_can_fail = any(entry[0] == "error" for entry in self._filters)
         self._stray_exception = False
+        self._streams: tuple[object, ...] = ()
 
     def accepts(self, item: pytest.Item) -> bool:
         if id(item) not in self._accepted:
@@ -62,11 +63,8 @@ class LeanRunner:
         hooks = sys.unraisablehook, threading.excepthook
         if self._warnings_can_fail:
             sys.unraisablehook = threading.excepthook = self._note_stray_exception
-        with (
-            warnings.catch_warnings(record=True),
-            internals.output_capture(self._config),
-            internals.log_capture(self._config),
-        ):
+        self._streams = internals.capture_output(self._config, self._streams)
+        with warnings.catch_warnings(record=True), internals.log_capture(self._config):
             warnings.filters[:] = self._filters  # type: ignore[index]
             os.environ["PYTEST_CURRENT_TEST"] = item.nodeid.replace("\0", "(null)") + " (call)"
             try:

@@ -4,19 +4,34 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
+from pathlib import Path
 
 import pytest
 
 # A line at module level that does more than define or import a name.
 _ACTION = re.compile(rb"^(?!(?:def|async|class|import|from) |if __name__ ==|\w+ *(?::.*)?= )[A-Za-z_]", re.MULTILINE)
+_TEST_SUFFIXES = (".py", ".rst", ".md", ".txt")
 
 
 class Narrowing:
     def __init__(self, groups: Iterable[str]) -> None:
         self._wanted: set[str] = set()
+        self._wanted_names = {"__init__.py"}
         for group in groups:
             parts = group.split("::")
+            self._wanted_names.add(parts[0].rpartition("/")[2])
             self._wanted.update("::".join(parts[:count]) for count in range(1, len(parts) + 1))
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_ignore_collect(self, collection_path: Path) -> bool | None:
+        """Spares pytest making a collector for each file that the next hook would leave empty."""
+        if collection_path.suffix not in _TEST_SUFFIXES or collection_path.name in self._wanted_names:
+            return None
+        try:
+            text = collection_path.read_bytes()
+        except OSError:
+            return None
+        return None if collection_path.suffix == ".py" and _ACTION.search(text) else True
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_make_collect_report(self, collector: pytest.Collector) -> pytest.CollectReport | None:

@@ -89,8 +89,7 @@ class Series:
         self._has_failed |= report.failed
 
     def _try(self, trial: Trial, *, every: bool) -> dict[str, Any]:
-        edit, homes = trial["edit"], trial["homes"]
-        swaps = self._swapper.rebind(edit, homes) if homes else self._swapper.prepare(edit, str)
+        swaps = self._swapper.swaps(trial["edit"], trial["homes"], counts_steps=False)
         outcomes: dict[str, list[int]] = {"passed": [], "failed": [], "stuck": [], "unfit": []}
         if not swaps:
             return {**outcomes}

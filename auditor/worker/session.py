@@ -148,8 +148,7 @@ class Driver:
         if job.get("redo") and self._swapper:
             self._swaps = self._swapper.redo(job["swap"], self._events)
         elif "swap" in job and self._swapper:
-            edit, homes = job["swap"], job.get("homes")
-            swaps = self._swapper.rebind(edit, homes) if homes else self._swapper.prepare(edit)
+            swaps = self._swapper.swaps(job["swap"], job.get("homes", []))
             if swaps is None:
                 return {"refused": True}
             self._swaps = swaps

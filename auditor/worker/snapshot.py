@@ -35,6 +35,8 @@ ATOMS = (str, bytes, int, float, complex, type(None), range, types.CodeType, typ
 DEFINITIONS = (type, types.ModuleType, types.FunctionType)
 _CONTAINERS = (list, set, collections.deque, types.CellType, types.SimpleNamespace, BaseException)
 _FROZEN = (tuple, frozenset, types.MappingProxyType, property, classmethod, staticmethod, slice)
+_END = object()
+_ENDING = (_END,)
 _GLOBAL_RANDOM = random.getstate.__self__  # type: ignore[attr-defined]
 _CACHED_FUNCTION = type(functools.cache(len))
 _follow_weak: Callable[[Any], object] = weakref.ref.__call__
@@ -66,6 +68,7 @@ class Snapshot:
         self._caches: list[Any] = []
         self._dict_copies: list[list[object]] = []
         self._other_copies: list[list[object]] = []
+        self._dict_views: list[Iterable[object]] = []
         self._readings: list[object] = []
         self._cache_readings: list[object] = []
         self._foreign_namespaces: dict[int, dict[str, object]] = {}
@@ -86,7 +89,18 @@ class Snapshot:
         self._walk(libraries.copy(), None)
         self._ownership.claim(libraries, SHARED)
         self.is_partial = was_partial or len(self._seen) > MOST_OBJECTS
-        self._flat = _flatten(self._dict_copies, self._other_copies)
+        # From the copies and not the objects, which may have changed since the last look.
+        halves = [(copy[: len(copy) // 2], copy[len(copy) // 2 :]) for copy in self._dict_copies]
+        self._flat = [key for keys, _ in halves for key in (*keys, _END)]
+        self._flat += chain.from_iterable(values for _, values in halves)
+        self._flat += (member for copy in self._other_copies for member in (*copy, _END))
+        self._dict_views = [view for each in self._dicts for view in (dict.keys(each), _ENDING)]
+        self._dict_views += map(dict.values, self._dicts)
+        self._separated_others = [thing for each in self._others for thing in (each, _ENDING)]
+
+    def _members(self) -> list[object]:
+        """All that is held now, in one list. Most looks find no change, and this takes no step of Python for each."""
+        return [*chain.from_iterable(self._dict_views), *gc.get_referents(*self._separated_others)]
 
     def divide(self, own_modules: dict[str, object], shared: Iterable[object]) -> None:
         """Works out who owns what. `own_modules` are the test modules, by file, that no other file names."""
@@ -105,8 +119,6 @@ class Snapshot:
 
     def change(self, test_file: str | None = None) -> Change:
         """What has changed since the last call."""
-        dicts = [[*dict.keys(found), *dict.values(found)] for found in self._dicts]
-        others = list(map(gc.get_referents, self._others))
         readings = [probe() for probe in self._probes]
         cache_readings = [cache.cache_info() for cache in self._caches]
         changed = [thing for thing, old, new in zip(self._probed, self._readings, readings, strict=True) if old != new]
@@ -116,8 +128,10 @@ class Snapshot:
             if old != new
         ]
         found: list[tuple[object, list[object]]] = [(cache, _cached_values(cache)) for cache in used_caches]
-        sizes, members = _flatten(dicts, others)
-        if sizes != self._flat[0] or not all(map(is_, members, self._flat[1])):
+        members = self._members()
+        if len(members) != len(self._flat) or not all(map(is_, members, self._flat)):
+            dicts = [[*dict.keys(each), *dict.values(each)] for each in self._dicts]
+            others = list(map(gc.get_referents, self._others))
             for mapping, old, new in zip(self._dicts, self._dict_copies, dicts, strict=True):
                 if not are_same(old, new):
                     found.append((mapping, _without_lazy_names(new)))
@@ -127,8 +141,7 @@ class Snapshot:
                 if not are_same(old, new):
                     changed.append(thing)
                     found.append((thing, new))
-            self._flat = sizes, members
-        self._dict_copies, self._other_copies = dicts, others
+            self._flat, self._dict_copies, self._other_copies = members, dicts, others
         self._readings, self._cache_readings = readings, cache_readings
         if found:
             self.include(member for _, held in found for member in held)
@@ -238,10 +251,6 @@ def plain_contents(values: Iterable[object]) -> list[object] | None:
         contents += dict.keys(thing) if issubclass(kind, dict) else ()
         contents.append(None)  # Or a member that moved to the next container would go unseen.
     return contents
-
-
-def _flatten(*copies: list[list[object]]) -> tuple[list[int], list[object]]:
-    return list(map(len, chain(*copies))), list(chain.from_iterable(chain(*copies)))
 
 
 def are_same(old: list[object], new: list[object]) -> bool:

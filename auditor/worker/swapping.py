@@ -14,6 +14,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from types import AsyncGeneratorType, CodeType, CoroutineType, FunctionType, GeneratorType, ModuleType
 
+from .defaults import changed_default, put_default
 from .events import Events
 from .paths import absolute, module_file, source_finder
 from .protocol import Edit, Setup
@@ -73,6 +74,15 @@ class Swapper:
 
         return [run_again]
 
+    def swaps(self, edit: Edit, homes: list[tuple[str, str]], *, counts_steps: bool = True) -> list[Swap] | None:
+        """What puts the mutant in place. `homes` are those of a constant."""
+        if homes:
+            return self.rebind(edit, homes)
+        if edit["file"] in self._alive and (default := changed_default(self._module(edit["file"]), edit)):
+            functions = self.functions_at(edit["file"], default.line)
+            return [functools.partial(put_default, each, default.slot, default.value) for each in functions] or None
+        return self.prepare(edit, _counting_steps if counts_steps else str)
+
     def rebind(self, edit: Edit, homes: list[tuple[str, str]]) -> list[Swap] | None:
         """The mutated constant in each of its homes."""
         if not (constant := self._module(edit["file"]).changed_constant(edit)):
@@ -96,9 +106,9 @@ class Swapper:
     def functions_at(self, path: str, line: int) -> list[FunctionType]:
         """The live functions whose definition, with its decorators, starts on this line."""
         found = (functions for key, functions in self._functions.items() if (key[0], key[2]) == (path, line))
-        return list(itertools.chain.from_iterable(found))
+        return [each for each in itertools.chain.from_iterable(found) if not each.__code__.co_name.startswith("<")]
 
-    def prepare(self, edit: Edit, rewrite: Callable[[str], ast.Module | str] | None = None) -> list[Swap] | None:
+    def prepare(self, edit: Edit, rewrite: Callable[[str], ast.Module | str]) -> list[Swap] | None:
         """The new code for each function; None where swapping could differ from importing the mutant."""
         if edit["file"] not in self._alive:
             return []  # Nothing of the file is alive, so whoever needs it will import the mutant from disk.
@@ -106,7 +116,7 @@ class Swapper:
         unit = module.unit(edit)
         try:
             old = list(nested_code(module.original(unit)[0]))
-            new = list(nested_code(module.compile(unit, edit, rewrite or _counting_steps)[0]))
+            new = list(nested_code(module.compile(unit, edit, rewrite)[0]))
         except (SyntaxError, RecursionError):
             return None
         swaps: list[Swap] = []

@@ -7,6 +7,7 @@ import os
 import re
 import sys
 import threading
+from collections import defaultdict
 from collections.abc import Generator, Iterable
 from typing import Any
 
@@ -33,6 +34,9 @@ class Tracer:
         self._measurement.follow_children()
         self._effects = Effects(setup)
         self._constants = ConstantWatch(setup)
+        # By file and line of a function: the contexts that looked at its defaults, as `inspect.signature` does.
+        self._signature_users: dict[str, dict[int, dict[str, None]]] = defaultdict(lambda: defaultdict(dict))
+        self._effects.on_defaults_used = self._note_signature_user
         self._modules_before = set(sys.modules)
         self._untouched_until: Stage = "start"
         self._fixture_numbers: dict[int, int] = {}
@@ -40,6 +44,9 @@ class Tracer:
         self._fixtures_of_test: set[int] = set()
         self._started_threads = False
         on_new_thread(lambda: setattr(self, "_started_threads", True))
+
+    def _note_signature_user(self, path: str, line: int) -> None:
+        self._signature_users[path][line][self._constants.context] = None
 
     def note_stage(self, stage: Stage) -> None:
         """A process can be parked for import-time mutants only while it holds nothing of the project."""
@@ -149,6 +156,7 @@ class Tracer:
             "trace",
             files=files,
             constants=constants,
+            signature_users=self._signature_users,
             measured_children=self._measurement.measured_children,
             preload={"modules": standard, "patterns": patterns},
             outside_files=self._outside_files(modules.values()) if self._setup["record_calls"] else [],

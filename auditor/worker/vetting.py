@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from types import CodeType
 from typing import Any
 
+from .defaults import changed_default
 from .protocol import Edit, Lines, Vetting
 from .units import SourceModule, behaviour, first_line, last_line, nested_code
 
@@ -56,6 +57,8 @@ def _vet(module: SourceModule, edit: Edit) -> Vetting:
         return {"state": "ok", "reach": reach, "needs_import": True}
     if constant := module.changed_constant(edit):
         return {"state": "ok", "reach": reach, "constant": constant[0]}
+    if default := changed_default(module, edit):
+        return {"state": "ok", "reach": reach, "default": (default.line, *default.body)}
     if module.call_statement(edit):
         return {"state": "ok", "reach": reach, "may_redo": True}
     return {"state": "ok", "reach": reach}

@@ -8,9 +8,9 @@ import itertools
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from types import CodeType, FunctionType
 from typing import Any
 
+from ..defaults import is_immutable_literal, put_default, slots
 from ..paths import absolute
 from ..protocol import Edit, Setup
 from ..swapping import Swapper, Swaps
@@ -21,7 +21,6 @@ from .infection import Hooks, Watch
 from .orders import Order
 
 _WRITING_METHODS = {"append", "add", "update", "pop", "popitem", "setdefault", "extend", "insert", "remove", "clear"}
-_LITERAL_PARTS = (ast.Constant, ast.Tuple, ast.UnaryOp, ast.BinOp, ast.unaryop, ast.operator, ast.Load)
 _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 
 
@@ -87,25 +86,15 @@ class Subjects:
 
     def _with_other_default(self, path: str, change: Change) -> Swaps:
         """Where the change is to a literal default of a function."""
-        for (function, _), (old, new), (_, default) in zip(change.path, change.path[1:], change.path[2:], strict=False):
+        for (function, new), (old, _), (_, default) in zip(change.path, change.path[1:], change.path[2:], strict=False):
             if isinstance(function, _FUNCTIONS) and isinstance(old, ast.arguments):
-                if not all(isinstance(part, _LITERAL_PARTS) for part in ast.walk(default)):
+                slot = next((slot for slot, each in slots(new).items() if each is default), None)
+                if slot is None or not is_immutable_literal(default):
                     return []
                 value = compile(ast.Expression(default), path, "eval")
                 live = self._swapper.functions_at(path, first_line(function))
-                return [functools.partial(_set_default, each, new, default, value) for each in live]
+                return [functools.partial(put_default, each, slot, value) for each in live]
         return []
-
-
-def _set_default(function: FunctionType, arguments: ast.arguments, default: ast.expr, code: CodeType) -> None:
-    value = eval(code, {})
-    if default in arguments.defaults:
-        defaults = list(function.__defaults__ or ())
-        defaults[arguments.defaults.index(default)] = value
-        function.__defaults__ = tuple(defaults)
-    else:
-        name = arguments.kwonlyargs[arguments.kw_defaults.index(default)].arg
-        function.__kwdefaults__ = {**(function.__kwdefaults__ or {}), name: value}
 
 
 def _outermost_function(change: Change) -> str:
