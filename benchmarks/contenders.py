@@ -75,6 +75,8 @@ def mutmut(library: Library, project: Path, python: Path) -> Showing:
 def moonbuggy(library: Library, project: Path, python: Path) -> Showing:
     command: list[str | Path] = [python.with_name("moonbuggy"), "--source", library.source, "--no-cache", "--quiet"]
     command += [f"--jobs={CORES}", f"--timeout={_MOONBUGGY_TIMEOUT}", "--flaky-probe=0"]
+    if library.addopts_without_coverage:
+        command += ["--pytest-arg=-o", f"--pytest-arg=addopts={library.addopts_without_coverage}"]
     measured = measure(command, project, {"PYTHONPATH": str(project / "src")}, exit_codes=(0, 1))
     mutants = list(map(json.loads, (project / ".moonbuggy" / "results.jsonl").read_text().splitlines()))
 

@@ -20,9 +20,11 @@ class Library:
     source: str
     tests: str = "tests"
     only: tuple[str, ...] = ()  # the files to mutate, where all would take the other tools hours
+    addopts_without_coverage: str | None = None  # moonbuggy judges nothing while pytest-cov is on
     mutmut: Mapping[str, object] = field(default_factory=dict)  # what it needs in order to run the library at all
 
 
+_SEMVER_ADDOPTS = "--import-mode=importlib --doctest-glob=*.rst --doctest-modules"
 _SEMVER_FOR_MUTMUT = {
     "also_copy": ["docs", ".pytest.ini", "README.rst", "CHANGELOG.rst"],
     "process_isolation": "forkserver",
@@ -35,7 +37,7 @@ _SEMVER_FOR_MUTMUT = {
 }
 LIBRARIES = {
     "inflection": Library("0.6.1", "inflection", tests="."),
-    "semver": Library("3.2.2", "src/semver", mutmut=_SEMVER_FOR_MUTMUT),
+    "semver": Library("3.2.2", "src/semver", addopts_without_coverage=_SEMVER_ADDOPTS, mutmut=_SEMVER_FOR_MUTMUT),
     "cachetools": Library("8.0.5", "src/cachetools"),
     "jinja2": Library("3.1.6", "src/jinja2", only=("src/jinja2/runtime.py",)),
 }

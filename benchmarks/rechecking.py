@@ -20,6 +20,7 @@ from pathlib import Path
 from benchmarks.measuring import CORES
 
 _MEMORY_LIMIT = 2 * 1024**3
+_NO_COVERAGE = ("--no-cov",)  # A coverage threshold is not a test.
 
 Files = dict[str, bytes]
 
@@ -38,12 +39,12 @@ def wrong_verdicts(project: Path, python: Path, claims: Sequence[Claim], size: i
     chosen += [claim for claim in shuffled if claim.is_detected][: size - len(chosen)]
     edits = [(claim, files) for claim in chosen if (files := claim.files()) and all(map(_compiles, files.values()))]
     began = time.monotonic()
-    if _fails(project, python, {}, 600):
+    if fails(project, python, {}, 600, _NO_COVERAGE):
         raise SystemExit(f"The tests of {project.name} fail without a mutant.")
     patience = 3 + 5 * (time.monotonic() - began)
     with ThreadPoolExecutor(CORES) as threads:
-        truths = threads.map(lambda edit: _fails(project, python, edit[1], patience), edits)
-        wrong = [claim for (claim, _), fails in zip(edits, truths, strict=True) if fails != claim.is_detected]
+        truths = threads.map(lambda edit: fails(project, python, edit[1], patience, _NO_COVERAGE), edits)
+        wrong = [claim for (claim, _), truth in zip(edits, truths, strict=True) if truth != claim.is_detected]
     for claim in wrong:
         print(f"{claim.name}: called {'detected' if claim.is_detected else 'undetected'}", file=sys.stderr)
     return f"{len(wrong)} of {len(edits)}"
@@ -55,21 +56,23 @@ def _compiles(source: bytes) -> bool:
     return False
 
 
-def _fails(project: Path, python: Path, files: Files, patience: float) -> bool:
+def fails(project: Path, python: Path, files: Files, patience: float, options: Sequence[str] = ()) -> bool:
+    """Whether a new pytest fails or hangs on a copy with these files changed."""
     with tempfile.TemporaryDirectory() as scratch:
-        root = Path(shutil.copytree(project, Path(scratch, project.name)))
+        root = Path(shutil.copytree(project, Path(scratch, project.name), ignore=shutil.ignore_patterns("__pycache__")))
         for path, data in files.items():
             (root / path).write_bytes(data)
         with subprocess.Popen(
-            [python, "-m", "pytest", "-xq", "--tb=no", "--no-cov", f"--basetemp={scratch}/temp"],
+            [python, "-m", "pytest", "-xq", "--tb=no", f"--basetemp={scratch}/temp", *options],
             cwd=root,
-            env={**os.environ, "PYTHONPATH": str(root / "src")},
+            env={**os.environ, "PYTHONPATH": str(root / "src"), "PYTHONHASHSEED": "0"},
             stdin=subprocess.DEVNULL,
             stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,
             start_new_session=True,
         ) as process:
-            resource.prlimit(process.pid, resource.RLIMIT_AS, (_MEMORY_LIMIT, _MEMORY_LIMIT))
+            if sys.platform == "linux":
+                resource.prlimit(process.pid, resource.RLIMIT_AS, (_MEMORY_LIMIT, _MEMORY_LIMIT))
             try:
                 return process.wait(patience) != 0
             except subprocess.TimeoutExpired:

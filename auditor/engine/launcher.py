@@ -5,7 +5,6 @@ from __future__ import annotations
 import contextlib
 import importlib.util
 import os
-import re
 import subprocess
 import sys
 from collections.abc import Mapping, Sequence
@@ -143,7 +142,7 @@ def _lone_test_files(project: Project) -> list[str]:
     stems = {path: os.fsencode(Path(path).stem) for path in project.test_files}
     wanted, named = {*stems.values(), b"__subclasses__"}, set()
     for path in (*stems, *(source.path for source in project.sources)):
-        named |= wanted.intersection(re.findall(rb"[\w\x80-\xff]+", project.read(path))) - {stems.get(path)}
+        named |= wanted & project.words(path) - {stems.get(path)}
     return [] if b"__subclasses__" in named else [path for path, stem in stems.items() if stem not in named]
 
 

@@ -19,6 +19,7 @@ class Facts:
     collected: int = 0
     sound: Sequence[str] = ()  # one for each distinct case
     unsound: Mapping[str, str] = field(default_factory=dict)  # a sentence for each other test
+    shipped: int = 0  # how many of the tests came with the task
     # Distinct cases that accept a wrong result and still catch a named bug, such as one that changes the input.
     side_checks: Sequence[str] = ()
     callers: int = 0

@@ -75,8 +75,7 @@ def _facts(assessment: Assessment, result: Result) -> Facts:
     ids = evidence.collection
     reasons = dict.fromkeys(evidence.sound - evidence.distinct_sound, "repeats another case")
     reasons |= {index: flaw.reason for index, flaw in evidence.unsound.items()}
-    unsound = {"": f"The {len(shipped)} that came with the task earn nothing."} if shipped else {}
-    unsound |= {ids[i]: f"{ids[i]} {reason.rstrip('.')}." for i, reason in sorted(reasons.items()) if i not in shipped}
+    unsound = {ids[i]: f"{ids[i]} {reason.rstrip('.')}." for i, reason in sorted(reasons.items()) if i not in shipped}
     catching = set().union(*trial.catchers.values()).difference(shipped, *(group[1:] for group in evidence.repeats))
     return Facts(
         findings=result.findings,
@@ -84,6 +83,7 @@ def _facts(assessment: Assessment, result: Result) -> Facts:
         collected=len(ids),
         sound=[ids[index] for index in sorted(evidence.distinct_sound - shipped)],
         unsound=unsound,
+        shipped=len(shipped),
         side_checks=[ids[i] for i, flaw in evidence.unsound.items() if flaw.code == INSENSITIVE and i in catching],
         callers=len(evidence.callers - shipped),
         catchers={bug: [ids[index] for index in tests] for bug, tests in trial.catchers.items()},

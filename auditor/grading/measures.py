@@ -58,7 +58,8 @@ def listed(items: Iterable[str], separator: str = " ") -> str:
 def _sound_tests(row: Row, packet: Packet, facts: Facts) -> Reading:
     counted = {*facts.sound, *(facts.side_checks if row.measure == "effective-tests" else ())}
     count = f"{plural(len(counted), 'distinct, sound case')} of {facts.collected} collected."
-    others = listed(sentence for test, sentence in facts.unsound.items() if test not in counted)
+    shipped = [f"The {facts.shipped} that came with the task earn nothing."] if facts.shipped else []
+    others = listed([*shipped, *(sentence for test, sentence in facts.unsound.items() if test not in counted)])
     remedy = "Add tests that call the real code with different inputs, and compare what it gives with exact values."
     return Reading(len(counted), f"{count} {others}".strip(), remedy)
 

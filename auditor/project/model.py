@@ -79,6 +79,9 @@ class Project:
         except OSError:
             return b""
 
+    def words(self, path: str) -> set[bytes]:
+        return set(re.findall(rb"[\w\x80-\xff]+", self.read(path)))
+
     def mentions(self, text: bytes) -> bool:
         return self.matches(re.compile(re.escape(text)))
 

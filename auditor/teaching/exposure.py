@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import ast
-import re
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Literal
@@ -55,8 +54,7 @@ class Exposures:
 
     def _is_named_by_tests(self, name: str) -> bool:
         if self._words_of_tests is None:
-            texts = map(self._project.read, self._project.test_files)
-            self._words_of_tests = {word for text in texts for word in re.findall(rb"[\w\x80-\xff]+", text)}
+            self._words_of_tests = set().union(*map(self._project.words, self._project.test_files))
         return name.encode() in self._words_of_tests
 
 

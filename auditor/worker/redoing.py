@@ -16,11 +16,11 @@ from typing import Any
 
 from . import paths
 from .protocol import Edit, Setup
+from .snapshot import PLAIN_VALUES
 from .units import SourceModule, behaviour, nested_code
 
 Place = tuple[str, int]  # a file and a line
 
-_PLAIN = (str, bytes, int, float, bool, type(None))
 _PURE_BUILTINS = {"callable", "isinstance", "issubclass", "len", "min", "max", "abs", "str.format"}
 
 
@@ -94,7 +94,7 @@ class _Comparison:
         elif kind is tuple and len(live) == len(new):
             for pair in zip(live, new, strict=True):
                 self._compare(*pair)
-        elif kind not in _PLAIN or repr(live) != repr(new):
+        elif kind not in PLAIN_VALUES or repr(live) != repr(new):
             raise Differs
 
     def _compare_functions(self, live: FunctionType, new: FunctionType) -> None:
@@ -105,7 +105,7 @@ class _Comparison:
         self._compare(_details(live), _details(new))
         for cell, other in zip(live.__closure__ or (), new.__closure__ or (), strict=True):
             old, value = cell.cell_contents, other.cell_contents
-            if type(old) in _PLAIN and type(value) in _PLAIN and repr(old) != repr(value):
+            if type(old) in PLAIN_VALUES and type(value) in PLAIN_VALUES and repr(old) != repr(value):
                 self.cells.append((cell, value))
                 self.holders.add(live.__code__)
             else:

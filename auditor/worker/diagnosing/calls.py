@@ -17,6 +17,7 @@ from typing import Any, Literal
 
 from ..paths import absolute
 from ..protocol import Setup
+from ..snapshot import PLAIN_VALUES
 from .differences import ENDING, GLOBAL, PRINTED, STATE, TOLD, Call, Trace
 from .snapshots import Snapshots, attributes, is_mutable, is_record
 
@@ -34,7 +35,6 @@ _LIBRARY_ROLES: dict[str, _Role] = {
 }
 _AWAITED = "yielded control"  # which no caller sees, unless something was said on the way
 _LIBRARY_CALLS_PER_WORK = 4  # They are not described, but each one passes through the tracer.
-_PLAIN_VALUES = (str, bytes, int, float, bool, type(None))
 _settrace = sys.settrace
 
 
@@ -134,7 +134,7 @@ class Recorder:
         instruction = code.co_code[frame.f_lasti]
         has_state = self._all_state or bool(self._touched)
         # A plain value in a parameter, such as a changed default, is nothing that a caller could look at afterwards.
-        objects = {name: given for name, given in self._arguments.items() if type(given) not in _PLAIN_VALUES}
+        objects = {name: given for name, given in self._arguments.items() if type(given) not in PLAIN_VALUES}
         state = _parts(objects) if has_state else {}
         if code.co_flags & _SUSPENDABLE and instruction in _YIELDS and (value is not None or self._raised is None):
             if type(value).__name__ == "async_generator_wrapped_value":

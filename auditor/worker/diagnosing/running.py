@@ -64,12 +64,15 @@ class TestRunner:
     def record_each(
         self, tests: Sequence[int], all_state: Callable[[int], bool], is_wanted: Callable[[int], bool] = lambda _: True
     ) -> Iterator[tuple[int, Trace]]:
+        started = set()
+
         def start(index: int) -> None:
             if is_wanted(index):
+                started.add(index)
                 self._recorder.start(all_state=all_state(index))
 
         for index, passed in self.run_each(tests, start):
-            if not is_wanted(index):
+            if index not in started:
                 continue
             trace = self._recorder.stop()
             trace["passed"] = passed
