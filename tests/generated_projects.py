@@ -47,6 +47,14 @@ PARTS = [
         ["lib.add{n}({x})", "lib.adder{n}(1)({x})"],
     ),
     (
+        "def clamp{n}(x, *, top={b}):\n    return min(max(x, {a}), top + 1)",
+        ["lib.clamp{n}({x})", "lib.clamp{n}({x}, top=9)", "lib.clamp{n}.__kwdefaults__['top']"],
+    ),
+    (
+        "def halvings{n}(x):\n    count = 0\n    if x > {a}:\n        count += x // 2\n    return count - {b}",
+        ["lib.halvings{n}({x})", "lib.halvings{n}({x} + 3)"],
+    ),
+    (
         "def numbers{n}():\n    yield {a}\n    yield from range({b}, 99)\n\nstream{n} = numbers{n}()",
         ["next(lib.stream{n})", "next(lib.numbers{n}())"],
     ),

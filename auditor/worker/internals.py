@@ -9,7 +9,7 @@ import sys
 import warnings
 from collections.abc import Callable
 from pathlib import Path
-from types import CodeType
+from types import CodeType, ModuleType
 from typing import Any
 
 import pytest
@@ -31,15 +31,22 @@ def builtin_plugins() -> list[str]:
 
 
 def search_builtin_plugins_once() -> None:
-    """Each session looks through every name of every plugin for fixtures, and most of pytest's own have none."""
-    modules = filter(None, map(sys.modules.get, builtin_plugins()))
-    barren = {id(module) for module in modules if not _has_fixtures(module)}
+    """Each session looks through every name of every plugin for fixtures, and pytest's own have few."""
+    only_fixtures = {}
+    for module in filter(None, map(sys.modules.get, builtin_plugins())):
+        only_fixtures[id(module)] = stand_in = ModuleType(module.__name__)
+        vars(stand_in).update(_fixtures_of(module))
     search: Any = FixtureManager.parsefactories
 
     def parsefactories(manager: FixtureManager, *arguments: object, **named: object) -> None:
         holder = arguments[0] if arguments else named.get("holder")
-        if id(holder) not in barren and not _is_barren_machinery(type(holder)):
-            search(manager, *arguments, **named)
+        if id(holder) not in only_fixtures:
+            if not _is_barren_machinery(type(holder)):
+                search(manager, *arguments, **named)
+        elif arguments:
+            search(manager, only_fixtures[id(holder)], *arguments[1:], **named)
+        else:
+            search(manager, **named | {"holder": only_fixtures[id(holder)]})
 
     FixtureManager.parsefactories = parsefactories  # type: ignore[assignment, method-assign]
 
@@ -50,11 +57,11 @@ def _is_barren_machinery(kind: type) -> bool:
         return False
     if str(kind.__module__).startswith(f"{__package__}."):
         return True
-    return str(kind.__module__).startswith("_pytest.") and not any(map(_has_fixtures, kind.__mro__))
+    return str(kind.__module__).startswith("_pytest.") and not any(map(_fixtures_of, kind.__mro__))
 
 
-def _has_fixtures(holder: object) -> bool:
-    return any(callable(thing) and getfixturemarker(thing) is not None for thing in vars(holder).values())
+def _fixtures_of(holder: object) -> dict[str, object]:
+    return {name: each for name, each in vars(holder).items() if callable(each) and getfixturemarker(each) is not None}
 
 
 def _fixture_definitions(item: Any) -> dict[str, Any]:
