@@ -3,21 +3,13 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: demo test self-audit lint schema setup report-tools
+.PHONY: demo test lint schema setup report-tools
 
 demo: $(VENV)/.installed
 	$(BIN)/audit mutate examples/shipping
 
 test: setup
 	@$(BIN)/python -m pytest -n auto -ra $(ARGS)
-
-# The packages whose tests run in one process, in seconds. The others are tested by whole audits, which take minutes.
-SELF_SOURCES := catalog planting project intake
-SELF_TESTS := catalog catalog_files mutmut_adapter filters planting planting_operators \
-	discovery_choices discovery_layouts settings intake
-
-self-audit: setup
-	$(BIN)/audit mutate . $(SELF_SOURCES:%=--source auditor/%) $(ARGS) -- $(SELF_TESTS:%=tests/test_%.py)
 
 lint: setup
 	$(BIN)/ruff check .
