@@ -73,6 +73,11 @@ def test_a_fork_holds_none_of_the_hosts_files(ask):
     assert ask("[fd for fd in range(256) if is_open(fd)]") == "[0, 1, 2]"
 
 
+def test_the_interpreter_is_on_a_read_only_mount_wherever_the_rest_is(ask):
+    flags = "[bool(os.statvfs(path).f_flag & os.ST_RDONLY) for path in ('/', '/proc/self/exe')]"
+    assert ask(flags) in ("[True, True]", "[False, True]", "[False, False]")
+
+
 def test_the_program_is_loaded_once_and_forks_share_nothing(ask, tmp_path):
     assert ask("LOADS.append(2) or LOADS") == "[1, 2]"
     assert ask("LOADS, os.environ['HOME']", "second") == str(([1], str(tmp_path / "second")))

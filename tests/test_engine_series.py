@@ -94,8 +94,9 @@ def test_a_parameter_that_a_mutant_changes_does_not_kill_the_next(judge, paramet
     assert judge(source, tests, ("pass", spoiling), ("x + 1", f"x + 1 + {noticing}")) == ["survived", "survived"]
 
 
-def test_a_test_that_reads_the_mutant_from_the_disk_is_left_to_a_run_that_has_it_there(judge):
-    tests = "import runpy\ndef test(): assert lib.add(1) == runpy.run_path(lib.__file__)['add'](1)"
+@pytest.mark.parametrize("path", ["lib.__file__", "'./lib.py'"])
+def test_a_test_that_reads_the_mutant_from_the_disk_is_left_to_a_run_that_has_it_there(judge, path):
+    tests = f"import runpy\ndef test(): assert lib.add(1) == runpy.run_path({path})['add'](1)"
     assert judge(ADD, tests, ("+", "-"), ("1", "2")) == ["survived", "survived"]
 
 
@@ -143,3 +144,35 @@ def test_every_mutant_is_in_one_series_and_every_lane_has_a_share(count, lanes):
     series = in_series(range(count), lanes)
     assert [each for some in series for each in some] == list(range(count))
     assert len(series) >= min(count, lanes)
+
+
+def test_state_that_one_mutant_leaves_and_a_later_one_clears_kills_none_between(judge):
+    source = """
+        PENDING = []
+        def send(x):
+            PENDING.append(x)
+            PENDING.pop()
+        def total(x):
+            return x + len(PENDING) * 0
+        def reset():
+            PENDING.clear()
+            return True
+    """
+    tests = """
+        def test_total(): assert lib.total(5) == 5
+        def test_send(): lib.send(1)
+        def test_reset(): assert lib.reset()
+    """
+    edits = [("PENDING.pop()", "pass"), ("0", "1"), ("True", "False")]
+    assert judge(source, tests, *edits) == ["survived", "survived", IN_SERIES]
+
+
+def test_a_timeout_handler_of_the_tests_does_not_make_a_slow_mutant_fail(judge):
+    source = "import time\ndef add(x):\n    pass\n    return x + 1\n"
+    tests = """
+        import signal
+        def test():
+            signal.signal(signal.SIGALRM, lambda *_: 1 / 0)
+            assert lib.add(1) == 2
+    """
+    assert judge(source, tests, ("pass", "time.sleep(0.1)"), ("+", "-")) == ["survived", IN_SERIES]

@@ -362,3 +362,21 @@ def test_a_default_that_cannot_be_worked_out_fails_the_import(judge):
 def test_a_default_with_a_mangled_name_is_still_judged(judge):
     source = "class A:\n    def pad(self, *, __by=3):\n        return __by\n"
     assert judge(source, "def test(): assert lib.A().pad() == 3", "3", "4")[0] == "killed"
+
+
+def test_a_generator_that_was_made_at_import_has_taken_its_default(judge):
+    source = "def numbers(start=3):\n    yield start\nIDS = numbers()\n"
+    assert judge(source, "def test(): assert next(lib.IDS) == 3", "3", "4")[0] == "killed"
+
+
+def test_a_signature_is_seen_to_be_read_through_a_path_with_dots(judge):
+    source = f"{PAD}SEEN = __import__('inspect').signature(pad).parameters['by'].default"
+    more = {"sub/keep": "", "conftest.py": "import os, sys\nsys.path.insert(0, os.getcwd() + '/sub/..')\nimport lib"}
+    assert judge(source, "def test(): assert lib.SEEN == 3", "3", "4", more)[0] == "killed"
+
+
+def test_a_folder_that_a_plugin_makes_as_it_loads_is_there_in_every_run(judge, tmp_path_factory, monkeypatch):
+    plugins = write_tree(tmp_path_factory.mktemp("site"), {"plug.py": "import tempfile\nFOLDER = tempfile.mkdtemp()"})
+    monkeypatch.setenv("PYTHONPATH", str(plugins))
+    tests = "import os, plug\ndef test(): assert os.path.isdir(plug.FOLDER) and lib.add(1) == 2"
+    assert judge(ADD, tests, "+", "-", {"pytest.ini": "[pytest]\naddopts = -p plug\n"})[0] == "killed"

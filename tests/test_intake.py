@@ -1,5 +1,7 @@
 """Folders and archives as people hand them in, and as nobody should."""
 
+import contextlib
+import errno
 import gzip
 import io
 import os
@@ -10,11 +12,14 @@ import sys
 import tarfile
 import zipfile
 import zlib
+from pathlib import Path
 
 import pytest
 
-from auditor.errors import InputError
-from auditor.intake import Limits, find_root, open_submission, unpack
+from auditor.errors import CannotAudit, InputError
+from auditor.intake import Limits, find_root, open_submission, unpack, unpacking
+from auditor.intake.limits import Refusal
+from auditor.intake.members import Member, destination, split_name
 
 PROJECT = {"pyproject.toml": b"", "pkg/__init__.py": b"x = 1\n", "tests/test_x.py": b"def test_x(): ...\n"}
 FORMATS = ["zip", "tar", "gz", "bz2", "xz"]
@@ -257,3 +262,137 @@ def test_what_is_no_submission(tmp_path):
     assert "neither a zip nor a tarball" in refusal(tmp_path / "upload.bin")
     with pytest.raises(InputError, match="no folder or file"):
         opened(tmp_path / "absent")
+
+
+def test_each_limit_admits_its_own_value_and_refuses_the_next():
+    limits = Limits(depth=3, size=1000, growth=10, size_at_any_growth=50)
+    for check, most, rest in [
+        (limits.check_depth, 3, ()),
+        (limits.check_size, 1000, (500,)),
+        (limits.check_size, 200, (20,)),
+        (limits.check_size, 50, (1,)),
+    ]:
+        check(most, *rest)
+        with pytest.raises(Refusal):
+            check(most + 1, *rest)
+
+
+def test_a_name_may_be_long_but_not_endless_or_hold_a_null():
+    assert split_name("x" * 4096) == ("x" * 4096,)
+    for name in ("x" * 4097, "a\0b"):
+        with pytest.raises(Refusal, match="no file can have"):
+            split_name(name)
+
+
+def test_a_link_climbs_from_its_own_folder():
+    assert destination(("a", "b", "link"), "../c") == ("a", "c")
+
+
+@pytest.mark.parametrize("name", ["NUL.txt", "con", "a:b", "ok/aux/x"])
+def test_windows_refuses_its_special_names_only(monkeypatch, name):
+    monkeypatch.setattr(sys, "platform", "win32")
+    assert destination(("a", "link"), "../plain.txt") == ("plain.txt",)
+    with pytest.raises(Refusal, match="on Windows"):
+        split_name(name)
+
+
+@pytest.mark.parametrize(
+    ("extra", "kept"),
+    [
+        (["env/bin/activate", "env/bin/python", "env/lib/x.py"], []),
+        (["tools/bin/activate"], ["tools/bin/activate"]),
+        (["tools/bin/run", "tools/bin/python"], ["tools/bin/run", "tools/bin/python"]),
+        (["env/pyvenv.cfg", "env/other/x.py", "env/lib/tests/test_x.py"], []),
+        (["pyvenv.cfg", "lib/x.py", "docs/lib/x.py"], ["docs/lib/x.py"]),
+    ],
+)
+def test_an_environment_is_known_by_its_marks_and_takes_nothing_else_along(tmp_path, extra, kept):
+    assert opened(pack(tmp_path, PROJECT | dict.fromkeys(extra, b""))).keys() == {*PROJECT, *kept}
+
+
+@pytest.mark.parametrize("name", ["setup.cfg", "script.py"])
+def test_a_folder_with_code_or_settings_of_its_own_wraps_nothing(tmp_path, name):
+    lay_out(tmp_path, [name, "inner/pyproject.toml"])
+    assert find_root(tmp_path) == tmp_path
+
+
+def test_a_tarball_may_list_its_folders(tmp_path):
+    assert opened(pack(tmp_path, {"pkg": (tarfile.DIRTYPE, ""), **PROJECT}, "tar")) == PROJECT
+
+
+def zip_of(tmp_path, modes):
+    with zipfile.ZipFile(tmp_path / "upload.bin", "w") as archive:
+        for name, mode in modes.items():
+            info = zipfile.ZipInfo(name)
+            info.external_attr = mode << 16
+            archive.writestr(info, b"")
+    return tmp_path / "upload.bin"
+
+
+@needs_links
+def test_a_zip_says_by_a_mode_what_is_a_folder_or_a_program(tmp_path):
+    modes = {"pkg": stat.S_IFDIR, "pkg/run": stat.S_IFREG | 0o700, "pkg/data": stat.S_IFREG | 0o600}
+    unpack(zip_of(tmp_path, modes), tmp_path / "out")
+    assert [bool((tmp_path / "out/pkg" / name).stat().st_mode & stat.S_IXUSR) for name in ("run", "data")] == [
+        True,
+        False,
+    ]
+
+
+def test_a_pipe_in_a_zip_is_refused(tmp_path):
+    assert "device or pipe" in refusal(zip_of(tmp_path, {"pipe": stat.S_IFIFO}))
+
+
+def test_a_zip_name_that_is_declared_as_utf_8(tmp_path):
+    assert "日本.py" in opened(pack(tmp_path, {**PROJECT, "日本.py": b""}))
+
+
+def test_a_zip_may_follow_other_data(tmp_path):
+    archive = pack(tmp_path, PROJECT)
+    archive.write_bytes(b"#!/usr/bin/env python\n" + archive.read_bytes())
+    assert opened(archive) == PROJECT
+
+
+@pytest.mark.parametrize("form", ["zip", "tar"])
+def test_entries_are_counted_as_they_are_listed_although_they_are_litter(tmp_path, form):
+    archive = pack(tmp_path, {"a.py": b"", ".git/a": b"", ".git/b": b""}, form)
+    assert "more than 2 files" in refusal(archive, Limits(entries=2))
+    unpack(archive, tmp_path / "out", Limits(entries=3))
+
+
+def test_a_huge_zip_index_is_not_read(tmp_path):
+    archive = pack(tmp_path, {f"{number}{'x' * 60_000}": b"" for number in range(18)})
+    assert "index too large" in refusal(archive, Limits(entries=20))
+    assert "no file can have" in refusal(archive, Limits(entries=2000))
+
+
+def test_written_bytes_count_whatever_the_listing_claims(tmp_path, monkeypatch):
+    lying = [Member((name,), "file", 1, False, place, lambda: io.BytesIO(bytes(6))) for place, name in enumerate("ab")]
+    monkeypatch.setattr(unpacking, "open_archive", lambda *_: contextlib.nullcontext(lying))
+    archive = pack(tmp_path, PROJECT)
+    assert "unpacks to more than" in refusal(archive, Limits(size=11))
+    unpack(archive, tmp_path / "out", Limits(size=12))
+
+
+def test_a_folder_that_holds_something_is_neither_filled_nor_cleared(tmp_path):
+    lay_out(tmp_path, ["out/own.txt"])
+    with pytest.raises(ValueError, match="not empty"):
+        unpack(pack(tmp_path, PROJECT), tmp_path / "out")
+    assert files_in(tmp_path / "out") == {"own.txt": b""}
+
+
+@pytest.mark.parametrize(
+    ("trouble", "kind", "cause", "remedy"),
+    [
+        (OSError(errno.ENOSPC, "No space"), CannotAudit, "Cannot unpack a.zip: No space", "Free some space"),
+        (ImportError("no lzma"), CannotAudit, "cannot decompress a.zip: no lzma", "Pack the project"),
+        (OSError(errno.EACCES, "Denied", "a.zip"), InputError, "Cannot unpack a.zip: Denied", "Check that it exists"),
+        (OSError(errno.EINVAL, "Odd", "member"), InputError, "Cannot unpack a.zip: Odd", "Pack the project"),
+        (OSError("bad stream"), InputError, "a.zip is corrupt: bad stream", "Get a new copy"),
+    ],
+)
+def test_our_own_trouble_is_not_blamed_on_the_archive(trouble, kind, cause, remedy):
+    with pytest.raises(kind) as caught, unpacking.explained(Path("a.zip")):
+        raise trouble
+    assert cause in caught.value.cause
+    assert caught.value.remedy.startswith(remedy)

@@ -23,9 +23,12 @@ _LONGEST_REQUEST = 1 << 17
 _MOST_FDS = 16
 
 
-def main(fd: int, program_path: str) -> None:
-    connection = socket.socket(fileno=fd)
-    confine = runpy.run_path(os.path.join(os.path.dirname(__file__), "launcher.py"))["main"]
+def main(fd: str, program_path: str, is_protected: str = "") -> None:
+    launcher = runpy.run_path(os.path.join(os.path.dirname(__file__), "launcher.py"))
+    if not is_protected and _succeeds_in_a_fork(launcher["protect_interpreter"]):
+        launcher["protect_interpreter"]()
+        os.execv(sys.executable, [sys.executable, __file__, fd, program_path, "protected"])
+    connection = socket.socket(fileno=int(fd))
     program = runpy.run_path(program_path)
     is_loaded = False
     while True:
@@ -40,11 +43,22 @@ def main(fd: int, program_path: str) -> None:
             os.waitpid(ended, 0)
         if not (pid := os.fork()):
             connection.close()
-            _become_keeper(request, fds, confine, program["start"])
+            _become_keeper(request, fds, launcher["main"], program["start"])
         for each in fds:
             os.close(each)
         connection.send(marshal.dumps(pid))
         del data, request  # The next copy need not find it.
+
+
+def _succeeds_in_a_fork(work: Callable[[], object]) -> bool:
+    """Some systems refuse user namespaces only half-way in. No worker has mounts of its own there either."""
+    if not (pid := os.fork()):
+        try:
+            work()
+            os._exit(0)
+        finally:
+            os._exit(1)
+    return os.waitpid(pid, 0)[1] == 0
 
 
 def _load(load_ahead: Callable[[], object], readable: list[str]) -> None:
@@ -84,4 +98,4 @@ def _renumber(fds: list[int], numbers: list[int]) -> None:
 if __name__ == "__main__":
     if not sys.flags.safe_path:
         del sys.path[0]
-    main(int(sys.argv[1]), sys.argv[2])
+    main(*sys.argv[1:])

@@ -91,15 +91,16 @@ class Host:
         request: dict[str, Any] = {"plan": plan, "arguments": list(arguments), "environment": dict(environment)}
         request |= {"fds": [0, 1, 2, *passed], "libraries": libraries}
         reader, writer = os.pipe()
+        stdin = open(writer, "wb")  # noqa: SIM115 - It lives as long as the keeper.
         try:
             with self._lock:
                 request["released"] = [self._released.pop() for _ in range(len(self._released))]
                 data = marshal.dumps(request, _MARSHAL_VERSION)
                 socket.send_fds(self._connection, [data], [reader, output, output, *passed])
                 pid = marshal.loads(self._connection.recv(64))
-            return Hosted(pid, open(writer, "wb"), self._released.append)
+            return Hosted(pid, stdin, self._released.append)
         except (OSError, EOFError) as error:
-            os.close(writer)
+            stdin.close()
             self.close()
             raise OSError(f"the process that forks them has ended ({error})") from None
         finally:

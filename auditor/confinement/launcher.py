@@ -97,13 +97,25 @@ def _close_all_but(kept: list[int]) -> None:
     os.closerange(first, max(os.sysconf("SC_OPEN_MAX"), first + 1))
 
 
-def _make_own_mounts(plan: "Plan") -> None:
-    """A small private /dev/shm for semaphores, and read-only mounts, since Landlock allows chmod and utime."""
+def protect_interpreter() -> None:
+    """For a host, before it starts anew. Its forks never exec, so `/proc/self/exe` leads around their own mounts."""
+    interpreter = os.readlink("/proc/self/exe")
+    _enter_own_namespaces()
+    _call("mount", os.fsencode(interpreter), os.fsencode(interpreter), None, _MS_BIND, None)
+    _change_mount(interpreter, 0, add=_MOUNT_ATTR_RDONLY)
+
+
+def _enter_own_namespaces() -> None:
     user, group = os.geteuid(), os.getegid()
     _call("unshare", _CLONE_NEWUSER | _CLONE_NEWNS)
     for name, text in (("setgroups", "deny"), ("uid_map", f"{user} {user} 1"), ("gid_map", f"{group} {group} 1")):
         with open(f"/proc/self/{name}", "wb") as file:
             file.write(text.encode())
+
+
+def _make_own_mounts(plan: "Plan") -> None:
+    """A small private /dev/shm for semaphores, and read-only mounts, since Landlock allows chmod and utime."""
+    _enter_own_namespaces()
     # The new /dev/shm covers any granted folder in the old one, so those are mounted again too.
     covered = [path for path in plan["readable"] if path.startswith(_SHARED_MEMORY + "/")]
     sources = {path: os.open(path, os.O_PATH) for path in sorted({*plan["writable"], *covered})}

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from auditor.engine.baseline import Baseline
 from auditor.engine.clock import Limit
 from auditor.engine.lane import Lane
 from auditor.engine.reach import ReachMap, Tests, indexes_of, tests_of
+from auditor.engine.run import Event
 from auditor.engine.vetting import Candidate
 from auditor.worker.protocol import Job, Trial
 
@@ -54,19 +55,14 @@ class Series:
     def run(self, lane: Lane, entries: Sequence[Entry], hooked: frozenset[str], *, every: bool = False) -> list[Lead]:
         """A lead for each entry. With `every`, the first killer does not end a mutant's tests."""
         leads: list[Lead] = []
-        is_wary = False
         while len(leads) < len(entries):
-            job = self._job(entries[len(leads) :], hooked, is_wary=is_wary, every=every)
-            run = lane.run("warm", job, Limit(stall=_LONGEST_SILENCE))
-            found = [each for event in run.all("tried") for each in event["found"]]
-            leads += map(_lead, found)
-            # Those tried since the last look are in doubt. With a look after each, only the culprit will be.
-            if len(leads) < len(entries) and len(run.all("trying")) - len(found) <= 1:
-                leads.append(NO_LEAD)
-            is_wary = True
+            job = self._job(entries[len(leads) :], hooked, every=every)
+            leads += map(_lead, lane.run("warm", job, Limit(stall=_LONGEST_SILENCE)).all("tried"))
+            if len(leads) < len(entries):
+                leads.append(NO_LEAD)  # This one spoiled the fork.
         return leads
 
-    def _job(self, entries: Sequence[Entry], hooked: frozenset[str], *, is_wary: bool, every: bool) -> Job:
+    def _job(self, entries: Sequence[Entry], hooked: frozenset[str], *, every: bool) -> Job:
         cases, wanted = self._cases, 0
         trials: list[Trial] = []
         for candidate, tests, guesses in entries:
@@ -79,8 +75,8 @@ class Series:
             for index in ranked
             if cases[index].place[0] not in hooked
         ]
-        return {"keep_going": True, "series": {"trials": trials, "tests": patience, "is_wary": is_wary, "every": every}}
+        return {"keep_going": True, "series": {"trials": trials, "tests": patience, "every": every}}
 
 
-def _lead(found: dict[str, Any]) -> Lead:
+def _lead(found: Event) -> Lead:
     return Lead(tests_of(found["failed"]), tests_of(found["passed"]), tests_of(found["stuck"]), found.get("entered"))

@@ -10,7 +10,7 @@ from collections.abc import Callable
 from types import FrameType, FunctionType
 from typing import Any
 
-from .paths import absolute, is_within
+from .paths import absolute, is_within, source_finder
 from .protocol import Setup
 
 _WRITING = os.O_WRONLY | os.O_RDWR | os.O_CREAT
@@ -59,6 +59,7 @@ class Effects:
         self._scratch = os.path.commonpath(self._private)
         self._test_folders = os.path.join(setup["temp"], "pytest")
         self._sources = {absolute(setup, path): path for path in setup["sources"]}
+        self._source_of = source_finder(setup)
         self._touched: dict[str, object] = {}
         self._listing: dict[str, object] = {}
         sys.addaudithook(self._hear)
@@ -100,7 +101,7 @@ class Effects:
             elif _is_read_as_text(sys._getframe().f_back):
                 self.read_sources.add(self._sources[path])
         elif event == "exec":
-            self.ran_source |= getattr(arguments[0], "co_filename", None) in self._sources
+            self.ran_source |= bool(self._source_of(getattr(arguments[0], "co_filename", "")))
         elif event in _LISTING_EVENTS:
             if not str(sys._getframe(1).f_globals.get("__name__")).startswith(("importlib", "_frozen", "_pytest")):
                 self._note_read(_resolved(arguments[0]))
@@ -129,8 +130,8 @@ class Effects:
             return
         code = function.__code__
         is_ours = str(frame.f_globals.get("__name__")).startswith(f"{__package__}.")
-        if self.on_defaults_used and code.co_filename in self._sources and not is_ours:
-            self.on_defaults_used(self._sources[code.co_filename], code.co_firstlineno)
+        if self.on_defaults_used and not is_ours and (path := self._source_of(code.co_filename)):
+            self.on_defaults_used(path, code.co_firstlineno)
 
     def _note_read(self, path: str) -> None:
         is_volatile = not path or path.endswith(".pyc") or path.startswith(("/dev/", "/proc/", "/sys/"))

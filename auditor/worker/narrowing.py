@@ -27,11 +27,9 @@ class Narrowing:
         """Spares pytest making a collector for each file that the next hook would leave empty."""
         if collection_path.suffix not in _TEST_SUFFIXES or collection_path.name in self._wanted_names:
             return None
-        try:
-            text = collection_path.read_bytes()
-        except OSError:
+        if not collection_path.is_file():
             return None
-        return None if collection_path.suffix == ".py" and _ACTION.search(text) else True
+        return None if collection_path.suffix == ".py" and _ACTION.search(collection_path.read_bytes()) else True
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_make_collect_report(self, collector: pytest.Collector) -> pytest.CollectReport | None:

@@ -81,7 +81,6 @@ class Trial(TypedDict):
 class SeriesOrder(TypedDict):
     trials: list[Trial]
     tests: list[tuple[int, float]]  # in the order in which to try them, each with the seconds that it may take
-    is_wary: bool  # look at the shared state after every mutant
     every: bool  # go on after a mutant's first killer
 
 

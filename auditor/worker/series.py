@@ -33,9 +33,8 @@ Outcome = Literal["passed", "failed", "stuck", "unfit"]
 _SEARCH_SECONDS, _BRIEF_SEARCH_SECONDS = 0.015, 0.003
 _MOST_STUCK = 12
 _RECENT_KILLERS = 6
-_WORK_FOR_EACH_LOOK = 10
 # Held here because tests patch them.
-_now, _set_timer = time.perf_counter, getattr(signal, "setitimer", None)
+_now, _set_handler, _set_timer = time.perf_counter, signal.signal, getattr(signal, "setitimer", None)
 
 
 class _Stuck(BaseException):
@@ -67,23 +66,15 @@ class Series:
         self._begun: dict[int, tuple[Callable[[], None], list[object]]] = {}
         self._killers: dict[int, None] = {}
         self._search_seconds = _SEARCH_SECONDS
-        self._has_failed = self._is_stuck = False
+        self._has_failed = self._was_interrupted = False
 
     def run(self, order: SeriesOrder) -> None:
         self._patience = dict(order["tests"])
-        signal.signal(signal.SIGALRM, self._interrupt)
-        signal.signal(signal.SIGVTALRM, self._interrupt)
-        found: list[dict[str, Any]] = []
-        next_look = _now() + _WORK_FOR_EACH_LOOK * _SEARCH_SECONDS
         for trial in order["trials"]:
-            self._events.emit("trying")
-            found.append(self._try(trial, every=order["every"]))
-            if order["is_wary"] or _now() > next_look or trial is order["trials"][-1]:
-                began = _now()
-                if self._effects.changed_files() or self._state.change() != "none":
-                    return
-                self._events.emit("tried", found=found)
-                found, next_look = [], _now() + _WORK_FOR_EACH_LOOK * (_now() - began)
+            found = self._try(trial, every=order["every"])
+            if self._effects.changed_files() or self._state.change() != "none":
+                return
+            self._events.emit("tried", **found)
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         self._has_failed |= report.failed
@@ -126,29 +117,32 @@ class Series:
                     yield test
 
     def _is_killer(self, test: int, swaps: Sequence[Swap], entered: set[CodeType | None]) -> bool:
-        if self._run(test) != "passed":
-            self._patience.pop(test, None)
-            return False
-        with _in_place(swaps), _noting_calls(entered) if self._at_import is not None else contextlib.nullcontext():
-            return self._run(test) == "failed"
+        with _noting_calls(entered) if self._at_import is not None else contextlib.nullcontext():
+            if self._run(test) != "passed":
+                self._patience.pop(test, None)
+                return False
+            with _in_place(swaps):
+                return self._run(test) == "failed"
 
     def _run(self, test: int) -> Outcome:
         item, effects = self._items[test], self._effects
         if test not in self._patience or not self._rewind(test):
             self._patience.pop(test, None)
             return "unfit"
-        self._has_failed = self._is_stuck = False
+        self._has_failed = self._was_interrupted = False
         effects.spawned, effects.children, effects.read_sources, effects.ran_source = False, 0, set(), False
-        _set_timers(self._patience[test])
+        began = _now()
+        self._set_timers(self._patience[test])
         outcome = self._lean.run(item, None, lambda: False)
-        _set_timers(0)
+        self._set_timers(0)
+        is_stuck = _now() - began >= self._patience[test] or self._was_interrupted
         if outcome == "unsure":
             self._events.leave("unsure")
         # The mutant is not on the disk, which is where these would look for it.
         if effects.spawned or effects.children or effects.read_sources or effects.ran_source:
             del self._patience[test]
             return "unfit"
-        return "stuck" if self._is_stuck else "failed" if self._has_failed else outcome
+        return "stuck" if is_stuck else "failed" if self._has_failed else outcome
 
     def _rewind(self, test: int) -> bool:
         """False where the test would not find its parameters as they were collected."""
@@ -163,9 +157,17 @@ class Series:
         rewind()
         return are_same(contents, first_contents)
 
+    def _set_timers(self, seconds: float) -> None:
+        """Two, since a test may use one of them itself, and may leave its own handler behind."""
+        assert _set_timer
+        for timer, number in ((signal.ITIMER_REAL, signal.SIGALRM), (signal.ITIMER_VIRTUAL, signal.SIGVTALRM)):
+            if seconds:
+                _set_handler(number, self._interrupt)
+            _set_timer(timer, seconds, seconds)
+
     def _interrupt(self, _number: int, frame: FrameType | None) -> None:
         """Only below the project's code, so that pytest's own records stay whole."""
-        self._is_stuck = True
+        self._was_interrupted = True
         while frame:
             if paths.is_within(frame.f_code.co_filename, self._setup["root"]):
                 raise _Stuck
@@ -176,13 +178,6 @@ class Series:
             return None
         names = ((self._relative(code.co_filename), code.co_qualname) for code in entered if code)
         return sorted({*self._at_import, *((path, name) for path, name in names if path)})
-
-
-def _set_timers(seconds: float) -> None:
-    """Two, since a test may use one of them itself."""
-    assert _set_timer
-    for timer in (signal.ITIMER_REAL, signal.ITIMER_VIRTUAL):
-        _set_timer(timer, seconds, seconds)
 
 
 @contextlib.contextmanager

@@ -50,6 +50,7 @@ class Driver:
         self._step_counts: list[Callable[[], int]] = []
         self._has_failed = False
         self._is_scout = False
+        self._first_listing: set[str] = set()
         self._describer: Describer | None = None
         self._tracer: Tracer | None = None
         self._lean: LeanRunner | None = None
@@ -68,11 +69,15 @@ class Driver:
 
         Ends the process with `forking.DECLINED` where some of the project is in use by then, or pytest ends sooner.
         """
-        self._is_scout = True
+        self._is_scout, self._first_listing = True, self._listing()
         code = self._run_pytest([self, OneOrderlyProcess()])
         if self._is_scout:
             _exit(forking.DECLINED)
         return self._finish(code)
+
+    def _listing(self) -> set[str]:
+        """What a plugin makes in these folders would be cleared away after the first run."""
+        return {*os.listdir(self._setup["temp"]), *os.listdir(self._setup["root"])}
 
     def _equipment(self) -> list[object]:
         """The plugins that the job asks for."""
@@ -187,7 +192,8 @@ class Driver:
         self._config = early_config
         head_start.give_back()
         if self._is_scout:
-            if paths.has_imported_project(self._setup) or threading.active_count() > 1 or forking.has_children():
+            is_busy = threading.active_count() > 1 or forking.has_children()
+            if is_busy or paths.has_imported_project(self._setup) or self._listing() != self._first_listing:
                 _exit(forking.DECLINED)
             self._is_scout, self.job = False, {"park": "conftest"}
             self._park("conftest")

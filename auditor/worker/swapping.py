@@ -79,6 +79,8 @@ class Swapper:
         if homes:
             return self.rebind(edit, homes)
         if edit["file"] in self._alive and (default := changed_default(self._module(edit["file"]), edit)):
+            if any((key[0], key[2]) == (edit["file"], default.line) for key in self._suspended):
+                return None  # It has taken its defaults, although none of its lines has run.
             functions = self.functions_at(edit["file"], default.line)
             return [functools.partial(put_default, each, default.slot, default.value) for each in functions] or None
         return self.prepare(edit, _counting_steps if counts_steps else str)
