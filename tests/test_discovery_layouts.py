@@ -89,6 +89,37 @@ LAYOUTS = {
         ["bin/report.py", "shop.py"],
         ["."],
     ),
+    "hidden files and installed packages": (
+        {"shop.py": CODE, ".hook.py": CODE, ".ci/go.py": CODE, "deps/site-packages/dep.py": CODE},
+        ["shop.py"],
+        ["."],
+    ),
+    "housekeeping names below the top of a project": (
+        {"app/scripts/go.py": CODE, "shop/__init__.py": "", "shop/setup.py": CODE, "shop/tools/cut.py": CODE},
+        ["app/scripts/go.py", "shop/__init__.py", "shop/setup.py", "shop/tools/cut.py"],
+        ["."],
+    ),
+    "a package named build": (
+        {"build/__init__.py": "", "build/env/make.py": CODE, "test_a.py": suite_importing("build")},
+        ["build/__init__.py", "build/env/make.py"],
+        ["."],
+    ),
+    "a package beside src": (
+        {"src/shop.py": CODE, "extra/__init__.py": CODE, "loose/go.py": CODE},
+        ["extra/__init__.py", "src/shop.py"],
+        [".", "src"],
+    ),
+    "nothing but housekeeping": ({"bin/go.py": CODE, "setup.py": "", "build/lib/go.py": ""}, ["bin/go.py"], ["."]),
+    "nothing but tested examples": (
+        {"examples/go.py": CODE, "docs/conf.py": CODE, "test_a.py": suite_importing("examples.go")},
+        ["examples/go.py"],
+        ["."],
+    ),
+    "housekeeping reached through other code": (
+        {"shop.py": "import tools.a", "tools/a.py": "from tools import b", "tools/b.py": CODE, "tools/c.py": CODE},
+        ["shop.py", "tools/a.py", "tools/b.py"],
+        ["."],
+    ),
 }
 
 
@@ -124,3 +155,90 @@ def test_an_undecodable_file_is_a_finding_and_the_rest_go_on(tmp_path):
 def test_a_file_of_blank_lines_is_skimmed_in_linear_time(tmp_path):
     files = {"shop/__init__.py": CODE, "shop/ab_test.py": "\n" * 300_000 + "x = 'def test_'"}
     assert len(discover(write_tree(tmp_path, files), Options()).sources) == 2
+
+
+def sources_among(root, files):
+    return [source.path for source in discover(write_tree(root, files), Options()).sources]
+
+
+@pytest.mark.parametrize(
+    ("test", "pythonpath", "is_source"),
+    [
+        ("from scripts.go import *", "", True),
+        ("from scripts import (\n    stop,\n    go as run,\n)", "", True),
+        ("importlib.import_module('scripts.go')", "", True),
+        ("run([python, '-m', 'scripts.go'])", "", True),
+        ("import go", "scripts", True),
+        ("sys.path.append('scripts')\nimport go", "", True),
+        ("import go", "", False),
+        ("sys.path.append('scripts')", "scripts", False),
+        ("run('cargo.py')", "", False),
+    ],
+)
+def test_a_script_is_source_if_the_tests_reach_it(tmp_path, test, pythonpath, is_source):
+    files = {"shop.py": CODE, "scripts/go.py": CODE, "test_a.py": test}
+    files["pytest.ini"] = f"[pytest]\npythonpath = {pythonpath}"
+    assert sources_among(tmp_path, files) == ["scripts/go.py"] * is_source + ["shop.py"]
+
+
+@pytest.mark.parametrize("file", ["setup.py", "scripts/shop.py", "scripts/json.py"])
+def test_a_name_that_means_something_else_does_not_make_a_script_source(tmp_path, file):
+    test = "import json.tool, shop\nnames = 'scripts', 'setup.py', 'shop.py'"
+    assert sources_among(tmp_path, {"shop.py": CODE, file: CODE, "test_a.py": test}) == ["shop.py"]
+
+
+@pytest.mark.parametrize(
+    ("file", "text", "is_shipped"),
+    [
+        ("pyproject.toml", "[tool.setuptools]\npackages = ['tools.cut', 'docs']", True),
+        ("pyproject.toml", "[tool.setuptools]\npy-modules = ['tools']", True),
+        ("src/shop.egg-info/top_level.txt", "docs\ntools\n", True),
+        ("vendor/dep/dep.egg-info/top_level.txt", "tools\n", False),
+        ("notes.txt", "tools\n", False),
+    ],
+)
+def test_what_the_packaging_ships_is_source_except_for_docs(tmp_path, file, text, is_shipped):
+    files = {"shop.py": CODE, "tools/cut.py": CODE, "docs/conf.py": CODE, file: text}
+    assert sources_among(tmp_path, files) == ["shop.py"] + ["tools/cut.py"] * is_shipped
+
+
+def test_what_the_tests_import_and_the_packaging_omits_is_a_helper(tmp_path):
+    files = {"shop.py": CODE, "extra.py": CODE, "tools/fake.py": CODE, "test_a.py": suite_importing("tools.fake")}
+    files["pyproject.toml"] = "[tool.setuptools]\npy-modules = ['shop']"
+    assert discover(write_tree(tmp_path, files), Options()).test_files == ("test_a.py", "tools/fake.py")
+
+
+@pytest.mark.parametrize(
+    ("names", "pythonpath", "root"),
+    [
+        (["lib/shop.py"], "", "lib"),
+        (["python/app/src/shop.py"], "", "python/app/src"),
+        (["app/shop.py"], "app", "app"),
+        (["app/shop.py"], ".", "."),
+        (["week-1/app/shop.py"], "", "week-1"),
+        (["app/my-script.py"], "", "."),
+        (["src/__init__.py"], "", "src"),
+        (["app/__init__.py", "app/lib/__init__.py"], "", "."),
+        (["my-app/__init__.py"], "my-app", "my-app"),
+    ],
+)
+def test_the_import_root_of_code_that_no_test_imports(tmp_path, names, pythonpath, root):
+    files = dict.fromkeys(names, CODE) | {"pytest.ini": f"[pytest]\npythonpath = {pythonpath}"}
+    assert discover(write_tree(tmp_path, files), Options()).import_roots == (root,)
+
+
+@pytest.mark.parametrize(
+    ("names", "labels", "reason"),
+    [
+        (["shop.py"], ("shop.py",), "single module"),
+        (["a.py", "b.py"], ("a.py", "b.py"), "flat layout"),
+        (["shop/__init__.py"], ("shop",), "flat layout"),
+        (["shop/__init__.py", "shop/conftest.py"], ("shop",), "flat layout"),
+        (["lib/shop/cart.py"], ("lib/shop",), "lib layout"),
+        (["a.py", "app/b.py"], ("a.py", "app"), "the Python code outside the tests"),
+        (["scripts/go.py"], ("scripts",), "the only Python code outside the tests"),
+    ],
+)
+def test_the_layout_is_described(tmp_path, names, labels, reason):
+    project = discover(write_tree(tmp_path, dict.fromkeys(names, CODE)), Options())
+    assert (project.source_labels, project.source_reason) == (labels, reason)

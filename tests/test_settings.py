@@ -1,6 +1,7 @@
 """`[tool.audit]`, mutmut's paths, and the options that override them."""
 
 import re
+import tomllib
 from pathlib import Path
 
 import pytest
@@ -65,12 +66,21 @@ def test_mutmuts_paths_are_honoured(configured, file, text):
     [
         ("[tool.audit", "Cannot read pyproject.toml"),
         ("[tool.audit]".encode("utf-16"), "saved as UTF-8"),
-        ("[tool]\naudit = 1", "is not a table"),
+        ("[tool]\naudit = 1", "`tool.audit` is not a table"),
+        ("tool = 1", "`tool` is not a table"),
         ("[tool.audit]\nsorce = []", "Did you mean `source`?"),
         ("[tool.audit]\njobs = true", "`jobs` must be a whole number"),
         ("[tool.audit]\nfail-under = '80%'", "fail-under = 80"),
         ("[tool.audit]\nfail-under = 1\nfail_under = 2", "twice"),
         ("[tool.audit]\ntimeout = inf", "`timeout` must be"),
+        ("[tool.audit]\ntimeout = 0", "`timeout` must be a number of seconds above 0"),
+        ("[tool.audit]\njobs = 1025", "from 1 to 1024"),
+        ("[tool.audit]\nfail-under = -1", "from 0 to 100"),
+        ("[tool.audit]\npython = ''", "`python` must be a path"),
+        ("[tool.audit]\npython = 3.12", "`python` must be a path"),
+        ("[tool.audit]\ndismiss = ['a']", "`dismiss` must be a table"),
+        ("[tool.audit]\ndismiss = { a = 'why', b = ' ' }", "each with a reason"),
+        ("[tool.audit]\ndismiss = { a = true }", "each with a reason"),
         ("[tool.audit]\nengine = ['fast']", "`engine` must be"),
         ("[tool.audit]\nnovel = 1\nversion = 2", "`version` must be 1"),
         ("[tool.audit]\npytest-args = '-k \"a'", "cannot split"),
@@ -82,12 +92,12 @@ def test_mutmuts_paths_are_honoured(configured, file, text):
 def test_bad_settings_get_a_cause_and_a_remedy(configured, text, message):
     with pytest.raises(InputError, match=re.escape(message)) as caught:
         configured(text)
-    assert caught.value.remedy
+    assert re.match(r"Make|Write|Did you mean|For example|Keep|Give|Loosen", caught.value.remedy)
 
 
 @pytest.mark.parametrize("option", [{"jobs": 0}, {"fail_under": 101}, {"fail_under": float("nan")}, {"engine": "x"}])
 def test_options_are_held_to_the_same_rules(configured, option):
-    with pytest.raises(InputError, match="cannot be"):
+    with pytest.raises(InputError, match=r"cannot be .*\nGive"):
         configured("", **option)
 
 
@@ -96,3 +106,45 @@ def test_the_manuals_example_works(tmp_path):
     example = re.search(r"```toml\n(.*?)```", manual, re.DOTALL)[1]
     project = discover(write_tree(tmp_path, {"src/shop/cart.py": CODE, "pyproject.toml": example}), Options())
     assert (project.source_reason, project.fail_under) == ("from [tool.audit]", 80)
+
+
+def test_values_at_the_edge_of_their_range_are_accepted(configured):
+    project = configured("[tool.audit]\njobs = 1024\nfail-under = 100\ntimeout = 0.5\ndismiss = { a = 'why' }")
+    assert (project.jobs, project.fail_under, project.timeout, project.dismissed) == (1024, 100, 0.5, {"a": "why"})
+
+
+@pytest.mark.parametrize("key", ["source", "exclude", "python", "catalog", "engine", "pytest-args", "dismiss"])
+def test_the_example_in_a_remedy_is_a_setting(configured, key):
+    with pytest.raises(InputError) as caught:
+        configured(f"[tool.audit]\n{key} = false")
+    assert list(tomllib.loads(caught.value.remedy.removeprefix("For example: "))) == [key]
+
+
+def test_a_broken_ini_file_is_refused(configured):
+    with pytest.raises(InputError, match=r"^Cannot read setup\.cfg"):
+        configured("stray\n[mutmut]", "setup.cfg")
+
+
+@pytest.mark.parametrize("pattern", ["shop/gen", "./shop/gen/", "shop\\gen", "shop/g*", "*/shop/gen/*", "*api.py"])
+def test_exclude_takes_files_folders_and_patterns(configured, pattern):
+    project = configured(f"[tool.audit]\nexclude = '{pattern}'")
+    assert paths(project) == ["other.py", "shop/__init__.py", "shop/cart.py"]
+    assert project.source_reason == "flat layout; 1 excluded by the settings"
+
+
+@pytest.mark.parametrize(("setting", "options"), [("source = 'other.py'", {}), ("", {"source": ("o*.py", "shop/gen")})])
+def test_mutmuts_choice_of_source_yields_to_ours(configured, setting, options):
+    text = f"[tool.mutmut]\nsource_paths = ['shop']\nonly_mutate = ['shop/cart.py']\n[tool.audit]\n{setting}"
+    assert paths(configured(text, **options)) == ["other.py"] + ["shop/gen/api.py"] * bool(options)
+
+
+def test_mutmuts_table_hides_setup_cfg_even_when_empty(configured, tmp_path):
+    write_tree(tmp_path, {"setup.cfg": "[mutmut]\npaths_to_mutate = other.py"})
+    assert len(paths(configured("[tool.mutmut]"))) == len(FILES)
+
+
+def test_mutmuts_test_selection_becomes_pytests_arguments(configured):
+    text = "[mutmut]\npytest_add_cli_args_test_selection =\n  -k\n  sum[1,2]\ntests_dir = unit, e2e"
+    assert configured(text, "setup.cfg").pytest_args == ("-k", "sum[1,2]", "unit", "e2e")
+    assert configured("[tool.audit]\npytest-args = ['-x']").pytest_args == ("-x",)
+    assert configured("[tool.audit]\npytest-args = ['-x']", pytest_args=("-q",)).pytest_args == ("-q",)
