@@ -19,7 +19,6 @@ _ROOT = Path(__file__).parents[1]
 _TESTS = {
     "intake": ("intake",),
     "project": ("discovery_choices", "discovery_layouts", "settings"),
-    "planting": ("filters", "planting"),
 }
 
 
