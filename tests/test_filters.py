@@ -26,10 +26,15 @@ def ignored(code, **options):
     [
         ("def f(x: T[a < 1] = b < 1) -> T[c < 1]:\n  y: T[d < 1] = e < 1", "acd", "annotation"),
         ("X: TypeAlias = T[a < 1]\ntype Y = T[b < 1]\nz = cast(T[c < 1], d < 1)", "abc", "annotation"),
+        ("T = TypeVar('T', bound=B[a < 1])\ndef f[U: B[b < 1]](x=c < 1): ...", "ab", "annotation"),
+        ("typing.cast(T[a < 1], x); spell.cast(b < 1, x); cast(c < 1); cast(d < 1, x, y)", "a", "annotation"),
         ("@overload\ndef f(x=a < 1): ...\ndef f(x=b < 1): ...", "a", "annotation"),
         ("log.info(a < 1); self._logger.debug(b < 1); logging.getLogger().error(c < 1)", "abc", "logging"),
         ("math.log(a < 1); dialog.error(b < 1); warnings.warn(c < 1); log.append(d < 1)", "", None),
         ("if a < 1:\n  log.info('x')\nif b < 1:\n  log.info('x')\n  f()", "a", "logging"),
+        ("if a < 1:\n  log.info('x')\nelse:\n  f()\nif b < (n := 1):\n  log.info('x')", "", None),
+        ("def f(x=a < 1):\n  'Doc'\n  log.info(b < 1)\nc < 1, log.info('x')", "b", "logging"),
+        ("TYPE_CHECKING = a < 1\nDEBUG = b < 1\nif not TYPE_CHECKING:\n  c < 1", "a", "TYPE_CHECKING"),
         ("if TYPE_CHECKING:\n  a < 1\nelse:\n  b < 1", "a", "TYPE_CHECKING"),
         ("if not typing.TYPE_CHECKING:\n  a < 1\nelse:\n  b < 1", "b", "TYPE_CHECKING"),
         ("a < 1  # pragma: no mutate\nb < 1", "a", PRAGMA),
@@ -47,6 +52,19 @@ def ignored(code, **options):
         ("a < 1\n# pragma: no mutate start\nb < 1\nc < 1\n# pragma: no mutate end\nd < 1", "bc", PRAGMA),
         ("a < 1\n# pragma: no mutate start\nb < 1", "b", PRAGMA),
         ("a < 1\n# pragma: no mutate end\nb < 1", "", None),
+        ("# pragma: no mutate start\na < 1\n# pragma: no mutate start\nb < 1", "ab", PRAGMA),
+        ("a < 1\n# pragma: no mutate\nb < 1", "", None),
+        ("a < 1\n# pragma: no mutate block", "", None),
+        ("# pragma: no mutate block\na < 1\nb < 1", "ab", PRAGMA),
+        ("a < 1, '# pragma: no mutate'\nb < 1  # pragma: no mutate", "b", PRAGMA),
+        ("if (a < 1 and\n  b < 1):  # pragma: no mutate\n  c < 1", "ab", PRAGMA),
+        ("if (a < 1 and\n  b < 1 and  # pragma: no mutate\n  c < 1):\n  d < 1", "b", PRAGMA),
+        ("@f(a < 1)\ndef g(x=b < 1,\n  y=c < 1):  # pragma: no mutate\n  d < 1", "bc", PRAGMA),
+        ("@f(a < 1)\n@f(b < 1)  # pragma: no mutate\ndef g(x=c < 1): d < 1", "b", PRAGMA),
+        ("try: a < 1\nexcept E:  # pragma: no mutate block\n  b < 1\nfinally: c < 1", "b", PRAGMA),
+        ("match a < 1:\n  case 1:  # pragma: no mutate block\n    b < 1\n  case 2: c < 1", "b", PRAGMA),
+        ("match a < 1:\n  case 1: b < 1\n  # pragma: no mutate block\n  case 2: c < 1\nd < 1", "c", PRAGMA),
+        ("a < 1\n# pragma: no mutate block\nmatch b < 1:\n  case 1: c < 1\nd < 1", "bcd", PRAGMA),
     ],
 )
 def test_only_the_filtered_part_is_ignored(code, letters, reason):
@@ -60,6 +78,14 @@ def test_pragmas_can_be_denied_a_say():
 def test_protected_line_is_not_removed_with_the_body_around_it():
     mutants = planted("def f():\n  g()\n  h()  # pragma: no mutate\n  i()\n", "omission")
     assert [mutant.original for mutant in mutants if not mutant.reason] == ["g()", "i()"]
+
+
+@pytest.mark.parametrize("line", range(3), ids=["header", "first", "last"])
+def test_a_body_is_not_emptied_if_its_header_or_any_line_is_protected(line):
+    lines = ["def f():", "  g()", "  h = 1"]
+    lines[line] += "  # pragma: no mutate"
+    mutants = planted("\n".join(lines), "omission")
+    assert [mutant.reason for mutant in mutants if mutant.operator == "empty-body"] == [PRAGMA]
 
 
 def test_docstrings():
@@ -95,3 +121,7 @@ def test_emptied_body_is_never_the_duplicate():
         "drop-sort": "duplicate",
         "drop-call": "duplicate",
     }
+
+
+def test_a_filtered_mutant_keeps_its_first_reason():
+    assert ignored("log.info(a < 1)  # pragma: no mutate") == {"a": "logging"}

@@ -97,6 +97,16 @@ def test_span_in_a_long_expression_is_small():
     assert (mutant.line, mutant.original, mutant.replacement) == (2, "<=", "<")
 
 
+@pytest.mark.parametrize(("code", "original"), [("(a\r<= b)", "<="), ("a" * 200 + " <= b", "<=")], ids=["cr", "wide"])
+def test_an_expression_is_shown_whole_only_if_it_fits_on_a_line(code, original):
+    assert [mutant.original for mutant in planted(code, BOUNDARY).mutants] == [original]
+
+
+def test_of_two_mutants_that_start_together_the_wider_comes_first():
+    mutants = planted("x = a < b and c").mutants
+    assert (mutants[0].original, mutants[-1].original) == ("a < b and c", "a < b")
+
+
 def test_everything_that_runs_is_mutated_in_source_order():
     code = (
         "A = a < 0\n@wrap(b < 0)\nclass C:\n  size = c < 0\n  @property\n  async def m(self, d=d < 0):\n"
@@ -128,6 +138,12 @@ def test_ids_are_unique_and_outlive_edits_elsewhere():
     assert [mutant.id for mutant in after if mutant.function == "f"] == before
 
 
+def test_ids_outlive_a_change_of_line_ends():
+    code = "def f():\n    g()\n    h()\n"
+    unix, windows = ([mutant.id for mutant in planted(text).mutants] for text in (code, code.replace("\n", "\r\n")))
+    assert unix == windows != []
+
+
 def test_files_can_be_planted_one_by_one():
     sources = [SourceFile(path, "x = a < 1\n", "utf-8") for path in ("a.py", "b.py")]
     together = plant(sources, DEFAULT, honour_pragmas=True).mutants
@@ -140,6 +156,11 @@ def test_unparsable_file_is_named_and_the_rest_go_on():
     result = plant(sources, DEFAULT, honour_pragmas=True)
     assert result.unparsable["bad.py"].startswith("line 2: invalid syntax")
     assert [mutant.file for mutant in result.mutants] == ["good.py"]
+
+
+@pytest.mark.parametrize("code", ["x = 1)", "x = 'open", "x = 'a' b'b'", "\\\nx = = 1"])
+def test_broken_code_of_any_kind_is_invalid_syntax(code):
+    assert re.fullmatch(r"(line \d+: )?invalid syntax \((?!\w+ error:).+\)", planted(code).unparsable["m.py"])
 
 
 @pytest.mark.parametrize("code", ["", "\n", "# only a comment", "\f", "()", "x = ()\n"])
@@ -155,6 +176,23 @@ def test_nothing_to_mutate(code):
 )
 def test_very_deep_expression_is_reported(expression):
     assert re.fullmatch("line 2: .* nested too deeply", planted(f"\nx = {expression}\n").unparsable["m.py"])
+
+
+def test_line_breaks_within_brackets_do_not_hide_a_deep_expression():
+    assert "an expression is nested too deeply" in planted("x = (" + "a +\n" * 2000 + "a)").unparsable["m.py"]
+
+
+def test_brackets_deeper_than_python_allows_are_reported():
+    assert planted("[" * 201 + "]" * 201).unparsable == {"m.py": "line 1: an expression is nested too deeply"}
+
+
+def test_operators_of_separate_statements_do_not_add_up():
+    assert planted(("(a)" + ".b" * 40 + "\n") * 40, BOUNDARY).unparsable == {}
+
+
+def test_brackets_in_strings_and_comments_are_no_nesting():
+    deep = "(" * 300
+    assert len(planted(f"'{deep}', \"\"\"\n{deep}\"\"\", a < b  # {deep}", BOUNDARY).mutants) == 1
 
 
 def test_long_but_ordinary_code_is_mutated():
