@@ -18,7 +18,7 @@ from benchmarks.measuring import measure
 _ROOT = Path(__file__).parents[1]
 _TESTS = {
     "intake": ("intake",),
-    "project": ("discovery_choices", "discovery_layouts", "settings"),
+    "project": ("discovery_choices", "discovery_layouts", "settings", "project_suite", "project_tree"),
 }
 
 

@@ -254,3 +254,21 @@ def test_unusable_hints_and_test_files_are_refused(root, options, message, monke
     monkeypatch.chdir(root)
     monkeypatch.setattr(os, "access", lambda path, mode: (path, mode) != (root / "shop", os.W_OK))
     assert message in refusal(root, **options)
+
+
+@pytest.mark.parametrize("pattern", ["shop/*", "shop/*.py"])
+def test_a_pattern_takes_the_code_that_it_matches_and_leaves_the_suite(tmp_path, pattern):
+    code = ["shop/__init__.py", "shop/a.py", "shop/ab_test.py"]
+    write_tree(tmp_path, dict.fromkeys([*code, "shop/tests/util.py"], CODE) | {"shop/tests/test_a.py": "def test(): 1"})
+    assert [source.path for source in discover(tmp_path, Options(source=(pattern,))).sources] == code
+
+
+@pytest.mark.parametrize("folder", ["example", "bench"])
+def test_an_example_that_a_test_imports_is_no_source(tmp_path, folder):
+    write_tree(tmp_path, {"shop.py": CODE, f"{folder}/use.py": CODE, "tests/test_a.py": f"import shop, {folder}.use"})
+    assert [source.path for source in discover(tmp_path, Options()).sources] == ["shop.py"]
+
+
+def test_a_declared_encoding_holds_with_old_mac_line_ends(tmp_path):
+    (tmp_path / "shop.py").write_bytes(b"# coding: latin-1\rx = '\xe9'\r")
+    assert discover(tmp_path, Options()).sources[0].text == "# coding: latin-1\rx = 'é'\r"

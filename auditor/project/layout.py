@@ -27,7 +27,9 @@ _SIDE_FOLDERS = _OUTPUT_FOLDERS | {
     *("vendor", "third_party", "stubs", "typings", "migrations", "alembic"),
 }
 # Tests import these to exercise the library with them.
-_SHOWCASE_FOLDERS = frozenset({"examples", "demos", "docs_src", "benchmarks"})
+_SHOWCASE_FOLDERS = frozenset(
+    {"example", "examples", "demo", "demos", "docs_src", "bench", "benches", "benchmark", "benchmarks"}
+)
 
 
 @dataclass(frozen=True)

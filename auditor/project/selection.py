@@ -22,7 +22,7 @@ def select_sources(
     """The source files, and why these."""
     requests = (("--source", option), ("[tool.audit]", settings.source), (mutmut.origin, mutmut.source))
     origin, names = next(((origin, names) for origin, names in requests if names), ("", ()))
-    paths = [path for name in names for path in _locate(tree, name, origin, from_caller=bool(option))]
+    paths = [path for name in names for path in _locate(tree, layout, name, origin, from_caller=bool(option))]
     found = sorted({file for path in paths for file in _sources_at(tree, layout, path, origin)}) or layout.sources
     if not found:
         what = "only tests and build scripts" if tree.python_files else "no Python files"
@@ -55,7 +55,7 @@ def fewest_paths(sources: Iterable[str], others: Iterable[str]) -> tuple[str, ..
     return tuple(dict.fromkeys(labels))
 
 
-def _locate(tree: Tree, name: str, origin: str, *, from_caller: bool) -> list[str]:
+def _locate(tree: Tree, layout: Layout, name: str, origin: str, *, from_caller: bool) -> list[str]:
     bases = (tree.root, Path()) if from_caller else (tree.root,)
     places = [Path(os.path.realpath(base / os.path.expanduser(name))) for base in bases]
     existing = [place for place in places if os.path.exists(place)]
@@ -68,8 +68,11 @@ def _locate(tree: Tree, name: str, origin: str, *, from_caller: bool) -> list[st
             "Audit a folder that holds both the code and its tests.",
         )
     known = sorted({path for file in tree.python_files for path in (*folders_of(file), file)})
-    if matching := [path for path in known if fnmatchcase(path, name) and not has_test_name(path)]:
-        return matching
+    matching = [path for path in known if fnmatchcase(path, name)]
+    outside_suite = {path for file in set(tree.python_files) - set(layout.suite) for path in (*folders_of(file), file)}
+    # A pattern reaches into the suite only where it matches nothing else.
+    if chosen := [p for p in matching if p in outside_suite] or [p for p in matching if not has_test_name(p)]:
+        return chosen
     as_path = name.removesuffix(".py").replace(".", "/")
     nearest = [path for path in known if f"/{path}".removesuffix(".py").endswith(f"/{as_path}")]
     nearest = nearest or difflib.get_close_matches(name, known, n=1)

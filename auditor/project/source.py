@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import io
 import re
 import tokenize
 from dataclasses import dataclass
@@ -22,7 +21,7 @@ class SourceFile:
     @classmethod
     def decode(cls, path: str, data: bytes) -> SourceFile:
         """Raises SyntaxError or UnicodeDecodeError where Python could not read the file either."""
-        encoding, _ = tokenize.detect_encoding(io.BytesIO(data).readline)
+        encoding, _ = tokenize.detect_encoding(iter(data.splitlines(keepends=True)).__next__)
         return cls(path, data.decode(encoding), encoding)
 
     @cached_property

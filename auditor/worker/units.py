@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import ast
-import io
 import re
 import tokenize
 import warnings
@@ -66,7 +65,7 @@ def _text(constant: object) -> object:
 def read_source(path: str) -> str:
     with open(path, "rb") as stream:
         data = stream.read()
-    return data.decode(tokenize.detect_encoding(io.BytesIO(data).readline)[0])
+    return data.decode(tokenize.detect_encoding(iter(data.splitlines(keepends=True)).__next__)[0])
 
 
 class SourceModule:
