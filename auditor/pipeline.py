@@ -65,13 +65,12 @@ def run_audit(
         observer.stage("Planting bugs and running the tests")
         planting = plant_and_vet(project, catalog)
         judge = make_judge(bench, pending.likely_baseline(), cache)
-        getting_ready = bench.submit(judge.has_warm_route) if planting.candidates else None
+        if planting.candidates:
+            bench.do(judge.has_warm_route)  # while the checks go on
         evidence = pending.result()
         if evidence.baseline != pending.likely_baseline():
             judge = make_judge(bench, evidence.baseline, cache)
         judge_all(bench, judge, planting.candidates, observer)
-        if getting_ready:
-            getting_ready.result()
         study_survivors(bench, evidence.baseline, judge, planting.candidates, observer)
         if project.matrix:
             list_every_killer(bench, evidence.baseline, judge, planting.candidates, observer)

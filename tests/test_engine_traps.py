@@ -380,3 +380,10 @@ def test_a_folder_that_a_plugin_makes_as_it_loads_is_there_in_every_run(judge, t
     monkeypatch.setenv("PYTHONPATH", str(plugins))
     tests = "import os, plug\ndef test(): assert os.path.isdir(plug.FOLDER) and lib.add(1) == 2"
     assert judge(ADD, tests, "+", "-", {"pytest.ini": "[pytest]\naddopts = -p plug\n"})[0] == "killed"
+
+
+@pytest.mark.parametrize(("choices", "status"), [("1, 2", "killed"), ("1, 1", "survived")])
+def test_a_mutant_that_was_lucky_with_random_numbers_meets_others(judge, choices, status):
+    source = "import random\ndef pick():\n    return random.choice([1])\n"
+    lucky = {"conftest.py": "import random\nrandom.setstate(random.Random(1).getstate())\n"}
+    assert judge(source, "def test(): assert lib.pick() == 1", "1", choices, lucky)[0] == status

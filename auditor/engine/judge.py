@@ -125,12 +125,19 @@ class Judge:
             run = self._runner.run(lane, attempt, candidate)
             ending = self._ending(attempt, run)
             if ending == "passed" and attempt.is_conclusive:
-                return Verdict("survived"), attempt, run
+                return self._by_chance(lane, candidate, attempt) or (Verdict("survived"), attempt, run)
             if ending in ("failed", "hung") and (proof := self._proof(lane, candidate, attempt, run)):
                 return self._detection(*proof, ending), *proof
             refused = refused or any(event.get("refused") for event in run.all("unsure"))
         fault = run.first("fault")
         return Verdict("error", fault["message"] if fault else "the unchanged code no longer passes"), PLAIN, run
+
+    def _by_chance(self, lane: Lane, candidate: Candidate, passed: Attempt) -> tuple[Verdict, Attempt, Run] | None:
+        for attempt in self._planner.other_draws(passed):
+            run = self._runner.run(lane, attempt, candidate)
+            if self._ending(attempt, run) == "failed" and (proof := self._proof(lane, candidate, attempt, run)):
+                return self._detection(*proof, "failed"), *proof
+        return None
 
     def killers(self, lane: Lane, candidate: Candidate) -> list[int]:
         """Every test that fails or hangs on the mutant, by index. Raises CannotAudit where no run can tell."""
@@ -143,10 +150,9 @@ class Judge:
         found = {}
         if len(entries) > 1 and self.has_warm_route(lane):
             leads = self._series.run(lane, entries, self._runner.hooked, every=True)
-            complete = (
-                (e, lead) for e, lead in zip(entries, leads, strict=True) if lead.failed | lead.passed == e.tests
-            )
-            found = {entry.candidate.mutant.id: list(indexes_of(lead.failed)) for entry, lead in complete}
+            for entry, lead in zip(entries, leads, strict=True):
+                if lead.failed | lead.passed == entry.tests:
+                    found[entry.candidate.mutant.id] = list(indexes_of(lead.failed))
         return [found[each.mutant.id] if each.mutant.id in found else self.killers(lane, each) for each in candidates]
 
     def _whole_entry(self, candidate: Candidate) -> Entry | None:
@@ -156,9 +162,8 @@ class Judge:
         attempts = self._planner.attempts(candidate, self._map.of(candidate.mutant.file, candidate.reach))
         final = next((attempt for attempt in attempts if attempt.is_conclusive), PLAIN)
         tests = tests_of(final.tests or ())
-        return (
-            Entry(candidate, tests) if final.route == "warm" and tests and not tests & ~self._series.fit_tests else None
-        )
+        is_fit = final.route == "warm" and tests and not tests & ~self._series.fit_tests
+        return Entry(candidate, tests) if is_fit else None
 
     @property
     def reach_map(self) -> ReachMap:
@@ -209,7 +214,8 @@ class Judge:
     def _proof_by_killer_alone(
         self, lane: Lane, candidate: Candidate, attempt: Attempt, run: Run, killer: int
     ) -> tuple[Attempt, Run] | None:
-        runner, proof = self._runner, self._planner.proof(attempt.proven_on or attempt.route, killer)
+        runner = self._runner
+        proof = replace(self._planner.proof(attempt.proven_on or attempt.route, killer), seed=attempt.seed)
         if not runner.is_open(lane, proof) or not runner.passes_unchanged(lane, proof):
             return None
         ran = (attempt.tests or ())[: run.last_started + 1]

@@ -17,6 +17,9 @@ _WORTH_A_GUESS = 0.004
 _SLOW_TEST = 0.01
 _GUESSES = 6
 _GUESSED_GROUPS = 3
+# A mutant that the tests catch in every second run is missed by all of these once in 64.
+_OTHER_DRAWS = 6
+_MOST_SECONDS_OF_A_DRAW = 0.05
 
 
 @dataclass(frozen=True)
@@ -29,6 +32,7 @@ class Attempt:
     is_conclusive: bool = True  # if it passes, so would a fresh pytest
     keep_going: bool = False
     proven_on: Route | None = None  # it only suggests a killer, which must then fail on this route
+    seed: int | None = None  # for the `random` module
     watches_calls_into: str | None = None  # a source file
 
 
@@ -86,6 +90,14 @@ class Planner:
         else:
             return
         yield from (Attempt("cold", lean=True), Attempt("cold"), PLAIN)
+
+    def other_draws(self, passed: Attempt) -> Iterator[Attempt]:
+        """More tries for a mutant that has passed tests which draw random numbers, and may have been lucky."""
+        known = self._map
+        tests = known.with_prerequisites(tests_of(passed.tests or ()) & known.drawing & ~self._slow)
+        if tests and known.seconds(tests) < _MOST_SECONDS_OF_A_DRAW:
+            for seed in range(_OTHER_DRAWS):
+                yield Attempt(passed.route, tuple(indexes_of(tests)), lean=True, is_conclusive=False, seed=seed)
 
     def entry(self, candidate: Candidate, reach: Reach, fit_tests: Tests) -> Entry:
         """The mutant's place in a series."""

@@ -82,6 +82,7 @@ class ReachMap:
         self._seconds = [case.seconds for case in baseline.cases]
         self._opaque = self._outsiders = self._writers = self._memo_writers = 0
         self.concurrent = 0  # the tests that start threads
+        self.drawing = 0  # the tests that take numbers from the `random` module, where the project sets no seed
         self._own_writers: dict[str, Tests] = defaultdict(int)  # by file: what they leave, no other file can reach
         self._files_tests: dict[str, Tests] = defaultdict(int)
         self._readers: dict[str, Tests] = defaultdict(int)
@@ -93,6 +94,8 @@ class ReachMap:
             self._groups[self._group_names[index]] |= 1 << index
         if self.is_complete:
             self._read_tests(baseline, traced_cases, trace["measured_children"] if trace else {})
+        if self.drawing and project.mentions(b"seed("):
+            self.drawing = 0
         self.open_writers = self._writers | self._memo_writers
         self.writers = functools.reduce(operator.or_, self._own_writers.values(), self.open_writers)
         # These keep their place among the others: they leave something behind, or share a fixture.
@@ -121,6 +124,8 @@ class ReachMap:
                 self._own_writers[event["file"]] |= bit
             elif event["leaves"] == "memo":
                 self._memo_writers |= bit
+            if event["draws"]:
+                self.drawing |= bit
             if event["started_threads"]:
                 self.concurrent |= bit
             for path in event["reads"]:

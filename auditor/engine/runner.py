@@ -80,6 +80,8 @@ class Runner:
         job: Job = {"lean": attempt.lean, "hooked": sorted(self._hooked), "keep_going": attempt.keep_going}
         if attempt.tests is not None:
             job["tests"] = list(attempt.tests)
+        if attempt.seed is not None:
+            job["seed"] = attempt.seed
         if attempt.watches_calls_into:
             job["callers"] = attempt.watches_calls_into
         if attempt.route == "warm" and candidate:
@@ -112,7 +114,7 @@ class Runner:
         is_repeatable = not self._map.reached_outside  # A mutant may have left something outside the copy.
         if attempt.route == "plain" and is_repeatable and self._bench.whole_route == "plain":
             return True
-        key = Attempt(attempt.route, attempt.tests, attempt.lean)
+        key = Attempt(attempt.route, attempt.tests, attempt.lean, seed=attempt.seed)
         if key not in self._controls or not is_repeatable:
             hooked = self._hooked
             run = self.run(lane, attempt)

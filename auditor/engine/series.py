@@ -57,7 +57,8 @@ class Series:
         leads: list[Lead] = []
         while len(leads) < len(entries):
             job = self._job(entries[len(leads) :], hooked, every=every)
-            leads += map(_lead, lane.run("warm", job, Limit(stall=_LONGEST_SILENCE)).all("tried"))
+            all_tests = sum(seconds for _, seconds in job["series"]["tests"]) if every else 0
+            leads += map(_lead, lane.run("warm", job, Limit(stall=_LONGEST_SILENCE + all_tests)).all("tried"))
             if len(leads) < len(entries):
                 leads.append(NO_LEAD)  # This one spoiled the fork.
         return leads

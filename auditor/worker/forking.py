@@ -20,7 +20,6 @@ from typing import Any, NoReturn
 
 from .protocol import Channel, Job, Setup
 
-DECLINED = 97
 _PR_SET_CHILD_SUBREAPER = 36
 _exit = os._exit
 
@@ -85,17 +84,12 @@ def serve(fd: int, prepare: Callable[[Job], dict[str, Any] | None]) -> tuple[Job
     os._exit(0)
 
 
-def goes_ahead() -> bool:
-    """True in a child. This process ends with it, unless it exits with DECLINED, when False is returned here."""
-    gc.freeze()
-    if not (pid := os.fork()):
-        return True
+def outlive(pid: int) -> int:
+    """Wait for a child, end whatever it leaves running, and return its exit code."""
     _adopt_orphans()
     _, status = os.waitpid(pid, 0)
     _end_strays(set())
-    if os.waitstatus_to_exitcode(status) != DECLINED:
-        _exit(0)
-    return False
+    return os.waitstatus_to_exitcode(status)
 
 
 def continue_under_guard() -> None:

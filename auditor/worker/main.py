@@ -22,7 +22,7 @@ def main(mode: str, setup_file: str = "", argument: str = "") -> None:
         sys.stdout.write(json.dumps(vet_all(**json.load(sys.stdin.buffer))))
         return
 
-    from . import forking, paths, warming
+    from . import forking, paths, scouting, warming
 
     setup: Setup = _read(setup_file)
     events = Events(setup["events"])
@@ -46,8 +46,8 @@ def main(mode: str, setup_file: str = "", argument: str = "") -> None:
         sys.exit(driver.run(job))
     driver.channel_fd = int(argument)
     os.set_inheritable(driver.channel_fd, False)
-    if forking.goes_ahead():
-        forking.exit_like_python(driver.serve_once_configured())
+    if scout := scouting.go_ahead(setup):
+        forking.exit_like_python(driver.serve_once_configured(scout))
     driver.job = {"park": "start"}
     driver.reach("start")
     forking.exit_like_python(driver.run(driver.job))

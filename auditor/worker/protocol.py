@@ -108,6 +108,7 @@ class Job(TypedDict, total=False):
     homes: list[tuple[str, str]]  # for a constant, the modules and names that hold it
     redo: bool  # run the statement around the mutant again, and say which lines the mutant can then matter to
     callers: str  # say which tests call each function of this source file
+    seed: int  # before each test, seed the `random` module from this and the test's id
     steps: list[int]  # for each test to run, the loop steps that it may take
     watch: list[int]  # say whether tests other than these changed shared state
     watch_own: list[int]  # but these may change what only their own file can reach

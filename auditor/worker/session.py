@@ -5,6 +5,7 @@ from __future__ import annotations
 import functools
 import importlib
 import os
+import random
 import sys
 import threading
 import traceback
@@ -23,6 +24,7 @@ from .lean import LeanRunner
 from .narrowing import Narrowing
 from .plugins import OneOrderlyProcess
 from .protocol import Job, Setup, Stage
+from .scouting import Scout
 from .series import Series
 from .state import SharedState
 from .tracing import Tracer
@@ -31,7 +33,7 @@ from .watching import StateWatch
 if not 8 <= pytest.version_tuple[0] <= 9:  # type: ignore[operator]
     raise ImportError(f"pytest {pytest.__version__} is installed")
 
-_exit = os._exit  # Held here because tests patch it.
+_exit, _seed_random = os._exit, random.seed  # Held here because tests patch them.
 
 
 class Driver:
@@ -49,8 +51,7 @@ class Driver:
         self._position = -1
         self._step_counts: list[Callable[[], int]] = []
         self._has_failed = False
-        self._is_scout = False
-        self._first_listing: set[str] = set()
+        self._scout: Scout | None = None
         self._describer: Describer | None = None
         self._tracer: Tracer | None = None
         self._lean: LeanRunner | None = None
@@ -64,20 +65,13 @@ class Driver:
         self.job = job
         return self._finish(self._run_pytest([self, OneOrderlyProcess(), *self._equipment()]))
 
-    def serve_once_configured(self) -> int:
-        """Spares each run the loading of pytest's settings and plugins. Returns in a fork that has had its job.
-
-        Ends the process with `forking.DECLINED` where some of the project is in use by then, or pytest ends sooner.
-        """
-        self._is_scout, self._first_listing = True, self._listing()
+    def serve_once_configured(self, scout: Scout) -> int:
+        """Spares each run the loading of pytest's settings and plugins. Returns in a fork that has had its job."""
+        self._scout = scout
         code = self._run_pytest([self, OneOrderlyProcess()])
-        if self._is_scout:
-            _exit(forking.DECLINED)
+        if self._scout:  # pytest ended before it came that far.
+            scout.decline()
         return self._finish(code)
-
-    def _listing(self) -> set[str]:
-        """What a plugin makes in these folders would be cleared away after the first run."""
-        return {*os.listdir(self._setup["temp"]), *os.listdir(self._setup["root"])}
 
     def _equipment(self) -> list[object]:
         """The plugins that the job asks for."""
@@ -191,11 +185,10 @@ class Driver:
     def pytest_load_initial_conftests(self, early_config: pytest.Config) -> None:
         self._config = early_config
         head_start.give_back()
-        if self._is_scout:
-            is_busy = threading.active_count() > 1 or forking.has_children()
-            if is_busy or paths.has_imported_project(self._setup) or self._listing() != self._first_listing:
-                _exit(forking.DECLINED)
-            self._is_scout, self.job = False, {"park": "conftest"}
+        if self._scout:
+            if not self._scout.can_be_shared():
+                self._scout.decline()
+            self._scout, self.job = None, {"park": "conftest"}
             self._park("conftest")
             for plugin in self._equipment():
                 early_config.pluginmanager.register(plugin)
@@ -292,6 +285,8 @@ class Driver:
                 callers.before(self._position + 1)
             if watch:
                 watch.before(self._indexes[id(item)], str(item.path))
+            if "seed" in self.job:
+                _seed_random(f"{self.job['seed']} {item.nodeid}")
             is_hooked = bool(hooked) and identity.group_of(item) in hooked
             if self.job.get("lean") and not is_hooked and self._lean_runner().accepts(item):
                 self._start_test()

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import linecache
 import os
+import random
 import re
 import sys
 import threading
@@ -23,6 +24,7 @@ from .snapshot import Snapshot
 from .state import SharedState
 
 _SESSION_HOOKS = ("pytest_runtestloop", "pytest_sessionfinish", "pytest_terminal_summary", "pytest_unconfigure")
+_get_random_state = random.getstate  # Held here because tests patch it.
 
 
 class Tracer:
@@ -43,6 +45,7 @@ class Tracer:
         self._fixture_values: dict[int, Snapshot] = {}
         self._fixtures_of_test: set[int] = set()
         self._started_threads = False
+        self._random_state = _get_random_state()
         on_new_thread(lambda: setattr(self, "_started_threads", True))
 
     def _note_signature_user(self, path: str, line: int) -> None:
@@ -88,6 +91,7 @@ class Tracer:
         self._effects.spawned = forking.has_children()  # A server started earlier may be running the code.
         self._effects.children = 0
         self._started_threads = False
+        self._random_state = _get_random_state()
         self._effects.read_sources.clear()
         self._fixtures_of_test = set()
         for path in [path for path in linecache.cache if paths.is_within(path, self._setup["root"])]:
@@ -107,6 +111,7 @@ class Tracer:
             spawned=self._effects.spawned,
             children=self._effects.children,
             started_threads=self._started_threads,
+            draws=self._random_state != _get_random_state() and not item.config.getoption("randomly_reset_seed", False),
             reads=sorted(self._effects.read_sources),
             fixtures=sorted(self._fixtures_of_test),
             **doubts,
