@@ -3,13 +3,16 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: demo test lint schema setup report-tools
+.PHONY: demo test test-slow lint schema setup report-tools
 
 demo: $(VENV)/.installed
 	$(BIN)/audit mutate examples/shipping
 
 test: setup
-	@$(BIN)/python -m pytest -n auto -ra $(ARGS)
+	@$(BIN)/python -m pytest -n auto -ra -m "not slow" $(ARGS)
+
+test-slow: setup
+	@$(BIN)/python -m pytest -n auto -ra -m slow $(ARGS)
 
 lint: setup
 	$(BIN)/ruff check .

@@ -25,6 +25,7 @@ from auditor.batch import cluster_worker, fingerprints, parcel
 from auditor.batch.orders import Terms, decode
 
 
+@pytest.mark.slow
 def test_every_grade_arrives_although_a_worker_is_killed(tmp_path, monkeypatch, capsys):
     export, out = tmp_path / "in", tmp_path / "out"
     write(export, {**under("a", PROJECT), "corrupt.zip": b"PK"})

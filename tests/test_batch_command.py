@@ -63,6 +63,7 @@ def graded(monkeypatch):
     return notes
 
 
+@pytest.mark.slow
 def test_a_class_gets_rows_and_reports_whatever_some_hand_in(tmp_path, capsys):
     export, out = tmp_path / "in", tmp_path / "in" / "graded"
     nosy = f"""

@@ -163,6 +163,7 @@ def test_writers_at_once_lose_nothing(tmp_path):
     assert Database(tmp_path).load("context") == {f"{n}-{count}": count for n in range(4) for count in range(20)}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(int(os.environ.get("AUDIT_TEST_SEEDS", 1))))
 def test_cached_and_cold_results_are_equal_after_random_edits(tmp_path, seed):
     root, chance = generate(tmp_path, seed), random.Random(seed)

@@ -15,7 +15,10 @@ PROJECTS = Path(__file__).parent / "projects"
 SAMPLES = sorted(path.name for path in PROJECTS.iterdir() if path.is_dir())
 CHECKED_BY_DEFAULT = ["warm_cache", "wide_fixtures", "collection_time"]
 
-pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="without fork there is only the plain engine")
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.skipif(sys.platform == "win32", reason="without fork there is only the plain engine"),
+]
 
 
 @pytest.fixture(autouse=True)

@@ -1,6 +1,7 @@
 """Whole audits of suites that are red, broken, untidy or oddly configured."""
 
 import os
+import signal
 import subprocess
 import sys
 import venv
@@ -142,9 +143,12 @@ def test_waits():
     root = write_tree(tmp_path / "work", {"lib.py": CODE, "test_lib.py": waits})
     (scratch := tmp_path / "scratch").mkdir()
     command = [sys.executable, "-m", "auditor", "mutate", root, "--engine", engine, "--jobs", "1"]
-    with subprocess.Popen(command, env={**os.environ, "TMPDIR": str(scratch)}, stderr=subprocess.PIPE) as process:
+    inherited = signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job begins with it ignored.
+    process = subprocess.Popen(command, env={**os.environ, "TMPDIR": str(scratch)}, stderr=subprocess.PIPE)
+    signal.signal(signal.SIGINT, inherited)
+    with process:
         pids = pipe.read_text().split()
-        process.send_signal(2)
+        process.send_signal(signal.SIGINT)
         said = process.communicate()[1]
 
     assert (process.returncode, b"Traceback" in said) == (130, False)

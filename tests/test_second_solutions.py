@@ -13,6 +13,8 @@ from sample_submissions import HERE, grade, prepared
 
 from auditor.packets.handout import write_new_folder
 
+pytestmark = pytest.mark.slow
+
 WORK = {path.stem: tomllib.loads(path.read_text("utf-8")) for path in sorted(HERE.glob("second_solutions/*.toml"))}
 CHEAPEST = "backoff"
 

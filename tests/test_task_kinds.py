@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from sample_submissions import prepared
 
 from auditor.grading.grader import grade_submission
@@ -9,6 +10,8 @@ from auditor.grading.hidden_checks import open_hidden_checks
 from auditor.grading.submission import as_project
 from auditor.packets.handout import write_new_folder
 from auditor.project.tree import Tree
+
+pytestmark = pytest.mark.slow
 
 HAPPY_PAGES = """\
 from repairpager import paginate

@@ -7,6 +7,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 ROOT = Path(__file__).parents[1]
 STEP = re.compile(r"(?:`(?P<file>[\w/.]+)`:\n\n```python|```console)\n(?P<text>.*?)```", re.DOTALL)
 
@@ -15,6 +17,7 @@ def words(text):
     return " ".join(text.split())
 
 
+@pytest.mark.slow
 def test_the_tutorial_does_what_it_says(tmp_path):
     shutil.copytree(ROOT / "examples/shipping", tmp_path / "examples/shipping")
     folder, scores = tmp_path, []

@@ -11,6 +11,7 @@ from auditor.confinement.sandbox import unavailable
 from auditor.result import Mutant, Witness
 from auditor.witness.collecting import one_module
 
+pytestmark = pytest.mark.slow
 needs_confinement = pytest.mark.skipif(unavailable() is not None, reason="the search needs confinement")
 
 TREE = {
