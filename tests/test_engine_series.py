@@ -176,3 +176,9 @@ def test_a_timeout_handler_of_the_tests_does_not_make_a_slow_mutant_fail(judge):
             assert lib.add(1) == 2
     """
     assert judge(source, tests, ("pass", "time.sleep(0.1)"), ("+", "-")) == ["survived", IN_SERIES]
+
+
+def test_a_killer_whose_id_the_mutant_changed_is_only_a_guess_for_the_next(judge):
+    source = "SIZES = [int(1), int(2), int(3)]\n"
+    tests = "@pytest.mark.parametrize('size', lib.SIZES)\ndef test(size): assert size < 5"
+    assert judge(source, tests, ("1", "7"), ("2", "4"), ("3", "8")) == ["killed", "survived", "killed"]

@@ -83,11 +83,12 @@ class Judge:
         self._judged.add(mutant.id)
         mutant.status, mutant.reason, mutant.covered_by = verdict.status, verdict.reason, reach.tests.bit_count()
         mutant.killed_by = [verdict.killed_by] if verdict.killed_by else []
-        if verdict.status == "killed" and verdict.killer is not None:
-            self._history.add(mutant, verdict.killer)
+        if verdict.status == "killed":
+            killer = self._map.case_like(verdict.killed_by or "") if verdict.killer is None else verdict.killer
+            if killer is not None:
+                self._history.add(mutant, killer)
         elif verdict.status == "survived" and (reach or not self._map.files):
             mutant.diagnosis = "unknown"
-            self._history.add_survivor(mutant)
         elif verdict.status == "survived":
             mutant.status, mutant.diagnosis = "no-coverage", "not-reached"
 
@@ -108,6 +109,8 @@ class Judge:
         if self._memory and (recalled := self._memory.recall(candidate, basis_of)):
             return recalled
         verdict, attempt, run = self._try(lane, candidate, attempts)
+        if verdict.status == "survived":
+            self._history.add_survivor(candidate.mutant, attempt.route)
         if verdict.killer is not None and run.seconds > _LONG_WAIT + self._baseline.run.seconds:
             self._planner.note_slow(verdict.killer)
         if self._memory and verdict.status != "error":

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -14,6 +14,7 @@ from auditor.result import Mutant
 
 # A fork costs about this much, so a guess at the killer must promise to save more.
 _WORTH_A_GUESS = 0.004
+_ODDS = 3  # against a guess that has no kill just before it to go by
 _SLOW_TEST = 0.01
 _GUESSES = 6
 _GUESSED_GROUPS = 3
@@ -44,17 +45,17 @@ class KillHistory:
 
     def __init__(self) -> None:
         self._killers: dict[tuple[object, ...], dict[int, None]] = defaultdict(dict)
-        self._after_survivor: set[tuple[str, str]] = set()
+        self._survivors: dict[tuple[str, str], Counter[Route]] = defaultdict(Counter)
 
-    def add_survivor(self, mutant: Mutant) -> None:
-        self._after_survivor.add((mutant.file, mutant.function))
+    def add_survivor(self, mutant: Mutant, route: Route) -> None:
+        self._survivors[mutant.file, mutant.function][route] += 1
 
-    def is_promising(self, mutant: Mutant) -> bool:
-        """Survivors come in runs too."""
-        return (mutant.file, mutant.function) not in self._after_survivor
+    def survivors_in_a_row(self, mutant: Mutant, route: Route) -> int:
+        """Since the last kill in its function. Survivors come in runs too."""
+        return self._survivors[mutant.file, mutant.function][route]
 
     def add(self, mutant: Mutant, index: int) -> None:
-        self._after_survivor.discard((mutant.file, mutant.function))
+        self._survivors[mutant.file, mutant.function].clear()
         for scope in _scopes(mutant):
             killers = self._killers[scope]
             killers.pop(index, None)
@@ -134,7 +135,7 @@ class Planner:
 
     def _cold_guess(self, mutant: Mutant) -> Iterator[Attempt]:
         known = self._map
-        if self._history.is_promising(mutant):
+        if not self._history.survivors_in_a_row(mutant, "cold"):
             groups = dict.fromkeys(map(known.group_of, self._history.likely_killers(mutant, known.everything)))
             if tests := known.with_prerequisites(sum(list(groups)[:_GUESSED_GROUPS])):
                 yield Attempt("cold", tuple(indexes_of(tests)), lean=True, is_conclusive=False)
@@ -147,9 +148,11 @@ class Planner:
         order = () if is_whole else self._ranked_between_entangled(guesses, final, self._slow | lead.stuck)
         if is_whole or not (known.are_independent(final) or self._comes_early(guesses, order)):
             quick = reach.tests & ~(self._slow | lead.passed | lead.stuck)
-            is_worth_a_search = self._history.is_promising(mutant) and known.seconds(final) > 3 * known.seconds(quick)
+            misses = self._history.survivors_in_a_row(mutant, "warm")
+            is_worth_a_search = not misses and known.seconds(final) > _ODDS * known.seconds(quick)
             search = quick if is_worth_a_search or lead.stuck else 0
-            if (guesses or search) and known.seconds(final) > _WORTH_A_GUESS:
+            wasted = 0 if lead.stuck else _ODDS * misses * (_WORTH_A_GUESS + known.seconds(tests_of(guesses)))
+            if (guesses or search) and known.seconds(final) > _WORTH_A_GUESS + wasted:
                 tests = tuple(dict.fromkeys((*self._guessing(guesses), *indexes_of(search))))
                 yield Attempt("warm", tests, lean=True, is_conclusive=False)
         if not is_whole:

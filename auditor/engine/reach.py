@@ -142,6 +142,10 @@ class ReachMap:
         """All the cases of the same test function."""
         return self._groups[self._group_names[index]]
 
+    def case_like(self, test_id: str) -> int | None:
+        """A case of the same test function, since a mutant can change the part of an id that names parameters."""
+        return next(indexes_of(self._groups.get(test_id.partition("[")[0], 0)), None)
+
     def of(self, path: str, lines: Lines) -> Reach:
         file = self.files.get(path, {})
         span = range(lines[0], lines[1] + 1)
