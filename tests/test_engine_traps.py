@@ -383,7 +383,16 @@ def test_a_folder_that_a_plugin_makes_as_it_loads_is_there_in_every_run(judge, t
 
 
 @pytest.mark.parametrize(("choices", "status"), [("1, 2", "killed"), ("1, 1", "survived")])
-def test_a_mutant_that_was_lucky_with_random_numbers_meets_others(judge, choices, status):
-    source = "import random\ndef pick():\n    return random.choice([1])\n"
+@pytest.mark.parametrize("hidden_state", ["", "import threading\nLOCAL = threading.local()\n"], ids=["some", "all"])
+def test_a_mutant_that_was_lucky_with_random_numbers_meets_others(judge, choices, status, hidden_state):
+    source = hidden_state + "import random\ndef pick():\n    return random.choice([1])\n"
     lucky = {"conftest.py": "import random\nrandom.setstate(random.Random(1).getstate())\n"}
     assert judge(source, "def test(): assert lib.pick() == 1", "1", choices, lucky)[0] == status
+
+
+def test_a_named_tuple_hides_no_state(judge, ran):
+    source = "import collections\nPoint = collections.namedtuple('Point', 'x y')\n" + ADD
+    tests = "def test_other(): assert lib.Point(1, 2).x == 1\ndef test(): assert lib.add(0) == 1"
+
+    assert judge(source, tests, "x + 1", "1") == ("survived", WARM)
+    assert ran == [1]

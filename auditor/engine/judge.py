@@ -136,7 +136,7 @@ class Judge:
         return Verdict("error", fault["message"] if fault else "the unchanged code no longer passes"), PLAIN, run
 
     def _by_chance(self, lane: Lane, candidate: Candidate, passed: Attempt) -> tuple[Verdict, Attempt, Run] | None:
-        for attempt in self._planner.other_draws(passed):
+        for attempt in self._planner.other_draws(candidate, passed):
             run = self._runner.run(lane, attempt, candidate)
             if self._ending(attempt, run) == "failed" and (proof := self._proof(lane, candidate, attempt, run)):
                 return self._detection(*proof, "failed"), *proof

@@ -92,13 +92,18 @@ class Planner:
             return
         yield from (Attempt("cold", lean=True), Attempt("cold"), PLAIN)
 
-    def other_draws(self, passed: Attempt) -> Iterator[Attempt]:
+    def other_draws(self, candidate: Candidate, passed: Attempt) -> Iterator[Attempt]:
         """More tries for a mutant that has passed tests which draw random numbers, and may have been lucky."""
-        known = self._map
-        tests = known.with_prerequisites(tests_of(passed.tests or ()) & known.drawing & ~self._slow)
-        if tests and known.seconds(tests) < _MOST_SECONDS_OF_A_DRAW:
-            for seed in range(_OTHER_DRAWS):
-                yield Attempt(passed.route, tuple(indexes_of(tests)), lean=True, is_conclusive=False, seed=seed)
+        known, tests = self._map, 0
+        if passed.route != "warm" or not known.drawing:
+            return
+        runners = known.readers(candidate, known.of(candidate.mutant.file, candidate.reach)).tests
+        chosen = runners if passed.tests is None else tests_of(passed.tests)
+        for index in sorted(indexes_of(chosen & known.drawing), key=lambda index: not runners >> index & 1):
+            if known.seconds(more := known.with_prerequisites(tests | 1 << index)) < _MOST_SECONDS_OF_A_DRAW:
+                tests = more
+        for seed in range(_OTHER_DRAWS if tests else 0):
+            yield Attempt("warm", tuple(indexes_of(tests)), lean=True, is_conclusive=False, seed=seed)
 
     def entry(self, candidate: Candidate, reach: Reach, fit_tests: Tests) -> Entry:
         """The mutant's place in a series."""

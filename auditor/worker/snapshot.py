@@ -49,6 +49,7 @@ _LAZY_VALUES = {"pathlib", "ipaddress"}
 _NOISY_MODULES = {"sys", "builtins", "warnings", "tempfile", *_MACHINERY}
 _STATELESS_NATIVES = {"types", "datetime", "zoneinfo", "re", "_struct", "operator", "weakref", "_collections"}
 _STATELESS_NAMES = {"Decimal", "getset_descriptor", "member_descriptor", "NotImplementedType", "_Feature"}
+_STATELESS_NAMES |= {"_tuplegetter"}  # a named tuple's field, whose module has another name from Python 3.12 on
 # Python fills these in by itself when first they are needed.
 _LAZY_NAMES = {"__warningregistry__", "__slotnames__", "__annotations__", "__annotations_cache__", "__annotate_func__"}
 _LAZY_NAMES |= {"_classSetupFailed", "_class_cleanups", "tearDown_exceptions", "__signature__"}
