@@ -34,6 +34,9 @@ def mutant_of(source, number, old, new):
 def judge(tmp_path, monkeypatch):
     """The status of each edit of `lib.py`, in one series and then, for those that it leaves, one by one."""
     monkeypatch.setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1")
+    # A busy machine must not make these quick tests look slow.
+    monkeypatch.setattr("auditor.engine.plan._SLOW_TEST", 1.0)
+    monkeypatch.setattr("auditor.engine.series._GRACE_SECONDS", 0.06)
 
     def judge(source, tests, *edits, every_killer=False):
         source = dedent(source)
