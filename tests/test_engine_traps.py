@@ -10,6 +10,7 @@ from sample_trees import write_tree
 from auditor.engine.baseline import PendingBaseline
 from auditor.engine.bench import open_bench
 from auditor.engine.judge import Judge
+from auditor.engine.lane import Lane
 from auditor.engine.reach import ReachMap
 from auditor.engine.runner import Runner
 from auditor.engine.vetting import vet
@@ -396,3 +397,10 @@ def test_a_named_tuple_hides_no_state(judge, ran):
 
     assert judge(source, tests, "x + 1", "1") == ("survived", WARM)
     assert ran == [1]
+
+
+def test_the_time_limit_allows_for_the_start_that_a_fork_is_spared(judge, monkeypatch):
+    monkeypatch.setattr("auditor.engine.runner._GRACE_SECONDS", 0)
+    monkeypatch.setattr(Lane, "start_seconds", property(lambda _: 2.0, lambda *_: None), raising=False)
+
+    assert judge(ADD, "def test(): assert lib.add(1)", "1", "(__import__('time').sleep(2) or 1)")[0] == "survived"

@@ -51,6 +51,7 @@ class Lane:
         self._lock = threading.Lock()  # `close` comes from another thread
         self._is_closed = False
         self._clock: Clock | None = None
+        self.start_seconds = 0.0  # what Python and pytest took to start, which no fork pays again
         self._processes: list[Worker] = []
         self._servers: dict[Route, Channel] = {}
         self._parking: dict[Route, tuple[Job, Limit]] = {}
@@ -142,8 +143,11 @@ class Lane:
             else:
                 fd = theirs.fileno()
                 pid = self._start(lambda room: self._launcher.start_server(self._arguments("serve", fd), room, fd)).pid
-        if not self._start_clock(limit, pid).wait_for(_has_message(server)):
+        clock = self._start_clock(limit, pid)
+        if not clock.wait_for(_has_message(server)):
             raise _ServerLost
+        if not parent:
+            self.start_seconds = clock.elapsed
         server.receive()
         self._tidy()
         return server

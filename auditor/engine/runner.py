@@ -66,7 +66,7 @@ class Runner:
             return False
         job: Job = {"lean": attempt.lean, "hooked": sorted(self._hooked), "tests": tests, "keep_going": True}
         job |= {"swap": {**candidate.edit, "text": mutant.original}, "steps": [_UNLIMITED_STEPS]}
-        ended = lane.run("warm", job, self._limit(attempt)).first("ended")
+        ended = lane.run("warm", job, self._limit(lane, attempt)).first("ended")
         counts = ended["steps"] if ended else [_UNLIMITED_STEPS] * len(tests)
         for index, count in zip(tests, counts, strict=True):
             allowed = min(max(self._step_floor, _STEP_FACTOR * count), _UNLIMITED_STEPS)
@@ -96,7 +96,7 @@ class Runner:
             job |= self._standing
             if attempt.tests is not None:
                 job["known"] = [case.key for case in self._baseline.cases]
-        run = lane.run(attempt.route, job, self._limit(attempt), candidate.files() if candidate else {})
+        run = lane.run(attempt.route, job, self._limit(lane, attempt), candidate.files() if candidate else {})
         if (unsure := run.first("unsure")) and unsure.get("group"):
             self._hooked |= {unsure["group"]}
         return run
@@ -136,13 +136,15 @@ class Runner:
         is_certain = attempt.route == "warm" or attempt.tests is not None
         return index if is_certain or (failed and failed["id"] == self._baseline.cases[index].id) else None
 
-    def _limit(self, attempt: Attempt) -> Limit:
+    def _limit(self, lane: Lane, attempt: Attempt) -> Limit:
+        """A fork may take as long as a new pytest could, less the start that it is spared."""
         if timeout := self._bench.project.timeout:
             return Limit(timeout)
-        seconds = self._baseline.run.seconds
+        seconds = self._baseline.run.seconds + lane.start_seconds
         if attempt.tests is not None:
             seconds -= max(0.0, self._suite_seconds - self._map.seconds(tests_of(attempt.tests)) - _GRACE_SECONDS)
-        return Limit(_GRACE_SECONDS + _SLOWDOWN_ALLOWED * seconds)
+        spared = 0 if attempt.route == "plain" else lane.start_seconds
+        return Limit(_GRACE_SECONDS + _SLOWDOWN_ALLOWED * seconds - spared)
 
     def _park(self, lane: Lane, route: Route) -> bool:
         known = [case.key for case in self._baseline.cases]
