@@ -64,12 +64,12 @@ def _fixtures_of(holder: object) -> dict[str, object]:
     return {name: each for name, each in vars(holder).items() if callable(each) and getfixturemarker(each) is not None}
 
 
-def _fixture_definitions(item: Any) -> dict[str, Any]:
+def fixture_definitions(item: Any) -> dict[str, Any]:
     info = getattr(item, "_fixtureinfo", None)
     return {name: found[-1] for name, found in info.name2fixturedefs.items() if found} if info else {}
 
 
-def _is_plain_parameter(definition: Any) -> bool:
+def is_plain_parameter(definition: Any) -> bool:
     return getattr(definition.func, "__name__", "") == "get_direct_param_fixture_func"
 
 
@@ -79,14 +79,14 @@ def _is_pytests_own(definition: Any) -> bool:
 
 def uses_hooked_fixture(item: pytest.Item) -> bool:
     return any(
-        _is_pytests_own(definition) and not _is_plain_parameter(definition) and not name.startswith(_HOOKLESS_FIXTURES)
-        for name, definition in _fixture_definitions(item).items()
+        _is_pytests_own(definition) and not is_plain_parameter(definition) and not name.startswith(_HOOKLESS_FIXTURES)
+        for name, definition in fixture_definitions(item).items()
     )
 
 
 def is_shared_fixture(definition: Any, test_class: Any) -> bool:
     """Whether a fixture can carry a value, or an assertion about one test, to another."""
-    if definition.scope == "function" or _is_plain_parameter(definition):
+    if definition.scope == "function" or is_plain_parameter(definition):
         return False
     if not _is_pytests_own(definition):
         return True
@@ -102,6 +102,10 @@ def fixtures_in_use(item: Any) -> list[Any]:
     return list(request._fixture_defs.values()) if request else []
 
 
+def is_ready(definition: Any) -> bool:
+    return definition.cached_result is not None and definition.cached_result[2] is None
+
+
 def fixture_value(definition: Any) -> object:
     return definition.cached_result[0] if definition.cached_result else None
 
@@ -111,13 +115,32 @@ def set_up(item: Any) -> None:
         item._initrequest()
     if hasattr(item, "callspec"):
         # Handing plain parameters over saves running a pseudo-fixture for each.
-        for name, definition in _fixture_definitions(item).items():
-            if _is_plain_parameter(definition):
+        for name, definition in fixture_definitions(item).items():
+            if is_plain_parameter(definition):
                 item.funcargs[name] = item.callspec.params[name]
     item.session._setupstate.setup(item)
 
 
-def tear_down(item: Any, following: pytest.Item | None) -> None:
+def set_up_without_fixtures(item: Any, names: dict[str, None]) -> dict[str, Any]:
+    """pytest takes these fixtures for made. The caller puts their values into what is returned."""
+    if not item._request:
+        item._initrequest()
+    values: dict[str, Any] = item.funcargs
+    values.update(names)
+    item.session._setupstate.setup(item)
+    return values
+
+
+def argument_names(item: Any) -> tuple[str, ...]:
+    return item._fixtureinfo.argnames  # type: ignore[no-any-return]
+
+
+def leave_others(item: Any) -> None:
+    """Tear down the modules and classes of earlier tests, but for those that hold this one too."""
+    item.session._setupstate.teardown_exact(item.parent)
+
+
+def tear_down(item: Any, following: pytest.Item | pytest.Collector | None) -> None:
     try:
         item.session._setupstate.teardown_exact(following)
     finally:

@@ -9,11 +9,11 @@ import threading
 import unittest
 import warnings
 from collections.abc import Callable
-from typing import Literal
+from typing import Any, Literal
 
 import pytest
 
-from . import internals, plugins
+from . import direct, internals, plugins
 from .identity import group_of
 
 Outcome = Literal["passed", "failed", "unsure"]
@@ -24,6 +24,8 @@ _RUN_HOOKS = [
     "pytest_warning_recorded",
     "pytest_assertion_pass",
 ]
+_CALL_HOOKS = ["pytest_pyfunc_call", "pytest_fixture_setup", "pytest_fixture_post_finalizer"]
+_NEEDING_PYTEST = (pytest.exit.Exception, BaseExceptionGroup, direct.NeedsPytest)
 _NOT_FAILURES = (pytest.skip.Exception, pytest.xfail.Exception, unittest.SkipTest)
 
 
@@ -34,7 +36,8 @@ class LeanRunner:
         self._reseeding = plugins.reseeding_hooks(config)
         self._accepted: dict[int, bool] = {}
         self._plain_groups: dict[str, bool] = {}
-        self._hookless_files: dict[object, bool] = {}
+        self._recipes: dict[str, direct.Recipe | None] = {}
+        self._hook_homes: dict[object, tuple[set[str], set[str]]] = {}
         self._filters = internals.warning_filters(config)
         self._warnings_can_fail = any(entry[0] == "error" for entry in self._filters)
         self._stray_exception = False
@@ -54,11 +57,21 @@ class LeanRunner:
         """The same for every case of a function."""
         if (group := group_of(item)) not in self._plain_groups:
             self._plain_groups[group] = not internals.uses_hooked_fixture(item) and not internals.is_coroutine(item)
+            is_direct = self._homes_of_hooks(item)[1] <= self._bystanders
+            self._recipes[group] = direct.Recipe(item) if is_direct else None
         return self._plain_groups[group]
 
-    def run(self, item: pytest.Item, following: pytest.Item | None, on_failure: Callable[[], bool]) -> Outcome:
+    def run_alone(self, item: pytest.Item) -> Outcome:
+        """Leaves the test's module and class set up, which is for tests whose wide fixtures hold nothing."""
+        try:
+            internals.leave_others(item)
+        except BaseException:
+            return "unsure"
+        return self.run(item, None if self._warnings_can_fail else item.parent, lambda: False)
+
+    def run(self, item: pytest.Item, following: Any, on_failure: Callable[[], bool]) -> Outcome:
         """`on_failure` says whether the run ends here. It comes before teardown, which it may skip by not returning."""
-        marks = len(item.own_markers)
+        marks, recipe = len(item.own_markers), self._recipes[group_of(item)]
         raised: list[BaseException] = []
         hooks = sys.unraisablehook, threading.excepthook
         if self._warnings_can_fail:
@@ -69,13 +82,16 @@ class LeanRunner:
             os.environ["PYTEST_CURRENT_TEST"] = item.nodeid.replace("\0", "(null)") + " (call)"
             try:
                 self._reseed("setup", item)
-                internals.set_up(item)
+                (recipe.set_up if recipe else internals.set_up)(item)
                 self._reseed("call", item)
-                item.runtest()
+                if recipe:
+                    direct.call(item)
+                else:
+                    item.runtest()
             except BaseException as error:
                 raised.append(error)
             raised += internals.recorded_exceptions(item)
-            if self._judge(raised, len(item.own_markers) != marks) == "failed" and on_failure():
+            if raised and self._judge(raised, len(item.own_markers) != marks) == "failed" and on_failure():
                 following = None
             try:
                 self._reseed("teardown", item)
@@ -93,7 +109,7 @@ class LeanRunner:
             hook(item)
 
     def _judge(self, raised: list[BaseException], gained_marks: bool) -> Outcome:
-        if gained_marks or any(isinstance(error, pytest.exit.Exception | BaseExceptionGroup) for error in raised):
+        if gained_marks or any(isinstance(error, _NEEDING_PYTEST) for error in raised):
             return "unsure"
         if any(not isinstance(error, _NOT_FAILURES) for error in raised):
             return "failed"
@@ -103,13 +119,15 @@ class LeanRunner:
         self._stray_exception = True
 
     def _is_hookless(self, item: pytest.Item) -> bool:
-        if item.path not in self._hookless_files:
-            hooks = item.ihook
-            homes = {
-                str(getattr(implementation.function, "__module__", "")).split(".")[0]
-                for name in _RUN_HOOKS
-                for implementation in getattr(hooks, name).get_hookimpls()
-            }
-            catches_warnings = self._config.pluginmanager.has_plugin("warnings")
-            self._hookless_files[item.path] = homes <= self._bystanders and catches_warnings
-        return self._hookless_files[item.path]
+        return self._homes_of_hooks(item)[0] <= self._bystanders and self._config.pluginmanager.has_plugin("warnings")
+
+    def _homes_of_hooks(self, item: pytest.Item) -> tuple[set[str], set[str]]:
+        """The packages that take part in running a test, and in calling its function and its fixtures."""
+        if item.path not in self._hook_homes:
+            self._hook_homes[item.path] = _homes(item.ihook, _RUN_HOOKS), _homes(item.ihook, _CALL_HOOKS)
+        return self._hook_homes[item.path]
+
+
+def _homes(hooks: object, names: list[str]) -> set[str]:
+    found = (each.function for name in names for each in getattr(hooks, name).get_hookimpls())
+    return {str(getattr(function, "__module__", "")).split(".")[0] for function in found}

@@ -133,7 +133,7 @@ class Series:
         effects.spawned, effects.children, effects.read_sources, effects.ran_source = False, 0, set(), False
         began = _now()
         self._set_timers(self._patience[test])
-        outcome = self._lean.run(item, None, lambda: False)
+        outcome = self._lean.run_alone(item)
         self._set_timers(0)
         is_stuck = _now() - began >= self._patience[test] or self._was_interrupted
         if outcome == "unsure":

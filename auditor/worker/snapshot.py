@@ -21,6 +21,7 @@ from itertools import chain
 from operator import is_
 from typing import Any, Literal
 
+from .holdings import DictHoldings, Holdings
 from .ownership import SHARED, Ownership
 from .paths import is_within, module_file
 
@@ -36,8 +37,6 @@ ATOMS = (*PLAIN_VALUES, complex, range, types.CodeType, types.EllipsisType)
 DEFINITIONS = (type, types.ModuleType, types.FunctionType)
 _CONTAINERS = (list, set, collections.deque, types.CellType, types.SimpleNamespace, BaseException)
 _FROZEN = (tuple, frozenset, types.MappingProxyType, property, classmethod, staticmethod, slice)
-_END = object()
-_ENDING = (_END,)
 _GLOBAL_RANDOM = random.getstate.__self__  # type: ignore[attr-defined]
 _CACHED_FUNCTION = type(functools.cache(len))
 _follow_weak: Callable[[Any], object] = weakref.ref.__call__
@@ -61,16 +60,12 @@ class Snapshot:
         self._root = root
         # Unseeded, the global generator tells a test nothing; seeded, it counts among the process's settings.
         self._seen: dict[int, object] = {id(_GLOBAL_RANDOM): _GLOBAL_RANDOM}
-        self._dicts: list[dict[Any, Any]] = []
-        self._others: list[object] = []
+        self._dicts, self._others = DictHoldings(), Holdings()
         self._probes: list[Callable[[], object]] = []
         self._probed: list[object] = []
         self._ownership = Ownership()
         self._has_proxies = False  # What one refers to cannot be read.
         self._caches: list[Any] = []
-        self._dict_copies: list[list[object]] = []
-        self._other_copies: list[list[object]] = []
-        self._dict_views: list[Iterable[object]] = []
         self._readings: list[object] = []
         self._cache_readings: list[object] = []
         self._foreign_namespaces: dict[int, dict[str, object]] = {}
@@ -91,18 +86,6 @@ class Snapshot:
         self._walk(libraries.copy(), None)
         self._ownership.claim(libraries, SHARED)
         self.is_partial = was_partial or len(self._seen) > MOST_OBJECTS
-        # From the copies and not the objects, which may have changed since the last look.
-        halves = [(copy[: len(copy) // 2], copy[len(copy) // 2 :]) for copy in self._dict_copies]
-        self._flat = [key for keys, _ in halves for key in (*keys, _END)]
-        self._flat += chain.from_iterable(values for _, values in halves)
-        self._flat += (member for copy in self._other_copies for member in (*copy, _END))
-        self._dict_views = [view for each in self._dicts for view in (dict.keys(each), _ENDING)]
-        self._dict_views += map(dict.values, self._dicts)
-        self._separated_others = [thing for each in self._others for thing in (each, _ENDING)]
-
-    def _members(self) -> list[object]:
-        """All that is held now, in one list. Most looks find no change, and this takes no step of Python for each."""
-        return [*chain.from_iterable(self._dict_views), *gc.get_referents(*self._separated_others)]
 
     def divide(self, own_modules: dict[str, object], shared: Iterable[object]) -> None:
         """Works out who owns what. `own_modules` are the test modules, by file, that no other file names."""
@@ -130,20 +113,15 @@ class Snapshot:
             if old != new
         ]
         found: list[tuple[object, list[object]]] = [(cache, _cached_values(cache)) for cache in used_caches]
-        members = self._members()
-        if len(members) != len(self._flat) or not all(map(is_, members, self._flat)):
-            dicts = [[*dict.keys(each), *dict.values(each)] for each in self._dicts]
-            others = list(map(gc.get_referents, self._others))
-            for mapping, old, new in zip(self._dicts, self._dict_copies, dicts, strict=True):
-                if not are_same(old, new):
-                    found.append((mapping, _without_lazy_names(new)))
-                    if not are_same(_without_lazy_names(old), found[-1][1]):
-                        changed.append(mapping)
-            for thing, old, new in zip(self._others, self._other_copies, others, strict=True):
-                if not are_same(old, new):
-                    changed.append(thing)
-                    found.append((thing, new))
-            self._flat, self._dict_copies, self._other_copies = members, dicts, others
+        for mapping, old, new in self._dicts.changes():
+            if not are_same(old, new):
+                found.append((mapping, _without_lazy_names(new)))
+                if not are_same(_without_lazy_names(old), found[-1][1]):
+                    changed.append(mapping)
+        for thing, old, new in self._others.changes():
+            if not are_same(old, new):
+                changed.append(thing)
+                found.append((thing, new))
         self._readings, self._cache_readings = readings, cache_readings
         if found:
             self.include(member for _, held in found for member in held)
@@ -229,13 +207,10 @@ class Snapshot:
             referents = gc.get_referents(thing)
             pending += referents
             if referents if kind is not native else not issubclass(kind, ATOMS + _FROZEN):
-                self._others.append(thing)
-                self._other_copies.append(referents)
+                self._others.add(thing)
 
     def _watch_dict(self, mapping: dict[Any, Any]) -> list[object]:
-        self._dicts.append(mapping)
-        self._dict_copies.append([*dict.keys(mapping), *dict.values(mapping)])
-        return _without_lazy_names(self._dict_copies[-1], keep_modules=True)
+        return _without_lazy_names(self._dicts.add(mapping), keep_modules=True)
 
 
 def plain_contents(values: Iterable[object]) -> list[object] | None:
