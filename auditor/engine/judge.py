@@ -68,7 +68,7 @@ class Judge:
 
     def _follow(self, lane: Lane, candidate: Candidate, lead: Lead) -> None:
         reach = self._map.of(candidate.mutant.file, candidate.reach)
-        if not lead.failed or self._planner.runs_at_import(candidate, reach):
+        if not lead.failed & self._planner.free_of_import(candidate, reach):
             self._leads[candidate.mutant.id] = lead
             return
         killer = next(indexes_of(lead.failed))
@@ -121,7 +121,7 @@ class Judge:
 
     def _try(self, lane: Lane, candidate: Candidate, attempts: list[Attempt]) -> tuple[Verdict, Attempt, Run]:
         """The verdict, and the run that decided it."""
-        refused, run = False, Run()
+        refused, run = self._leads.get(candidate.mutant.id, NO_LEAD).is_refused, Run()
         for attempt in attempts:
             if (refused and attempt.route == "warm") or not self._runner.is_open(lane, attempt):
                 continue

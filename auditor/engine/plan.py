@@ -108,7 +108,14 @@ class Planner:
     def entry(self, candidate: Candidate, reach: Reach, fit_tests: Tests) -> Entry:
         """The mutant's place in a series."""
         tests = self._map.readers(candidate, reach).tests & fit_tests & ~self._slow
-        return Entry(candidate, tests, self._history.killers_on_the_line(candidate.mutant, tests))
+        guesses = self._history.killers_on_the_line(candidate.mutant, tests)
+        return Entry(candidate, tests, guesses, tests & ~self.free_of_import(candidate, reach))
+
+    def free_of_import(self, candidate: Candidate, reach: Reach) -> Tests:
+        """The tests that meet the same mutant on the warm route as after a fresh import."""
+        if not self.runs_at_import(candidate, reach):
+            return self._map.everything
+        return 0 if self.must_import(candidate) else self._map.untouched_by_import(candidate)
 
     def runs_at_import(self, candidate: Candidate, reach: Reach) -> bool:
         return self.must_import(candidate) or self._map.readers(candidate, reach).at_import
@@ -150,7 +157,7 @@ class Planner:
         is_whole = known.needs_whole_suite or reach.after_tests
         final = known.everything if is_whole else known.with_consequences(users)
         guesses = self._history.likely_killers(mutant, users & ~(self._waiting | lead.passed | lead.stuck))
-        order = () if is_whole else self._ranked_between_entangled(guesses, final, self._slow | lead.stuck)
+        order = () if is_whole else self._ranked_between_entangled(guesses, final, lead)
         if is_whole or not (known.are_independent(final) or self._comes_early(guesses, order)):
             quick = reach.tests & ~(self._slow | lead.passed | lead.stuck)
             misses = self._history.survivors_in_a_row(mutant, "warm")
@@ -169,13 +176,16 @@ class Planner:
         """Whether a run of its own for the best guess would save nothing."""
         return bool(guesses) and order[: order.index(guesses[0]) + 1] == self._guessing(guesses[:1])
 
-    def _ranked_between_entangled(self, guesses: list[int], tests: Tests, slow: Tests) -> tuple[int, ...]:
+    def _ranked_between_entangled(self, guesses: list[int], tests: Tests, lead: Lead) -> tuple[int, ...]:
+        def ranked(some: Tests) -> tuple[int, ...]:
+            return *_ranked(guesses, some & ~lead.passed, self._slow | lead.stuck), *indexes_of(some & lead.passed)
+
         order: list[int] = []
         for index in indexes_of(tests & self._map.entangled):
             before = tests & (1 << index) - 1
-            order += [*_ranked(guesses, before, slow), index]
+            order += [*ranked(before), index]
             tests &= ~(before | 1 << index)
-        return (*order, *_ranked(guesses, tests, slow))
+        return (*order, *ranked(tests))
 
     def _guessing(self, guesses: list[int]) -> tuple[int, ...]:
         """Begins with the proof for the best guess, so that a right guess needs no second run."""

@@ -28,6 +28,7 @@ class Lead(NamedTuple):
     passed: Tests = 0
     stuck: Tests = 0
     entered: list[tuple[str, str]] | None = None
+    is_refused: bool = False  # it cannot be put into what is already imported
 
 
 NO_LEAD = Lead()
@@ -37,6 +38,7 @@ class Entry(NamedTuple):
     candidate: Candidate
     tests: Tests
     guesses: Sequence[int] = ()
+    last: Tests = 0  # a kill by one of these would need a fresh import as well
 
 
 def in_series(candidates: Sequence[Candidate], lanes: int) -> list[Sequence[Candidate]]:
@@ -66,9 +68,17 @@ class Series:
     def _job(self, entries: Sequence[Entry], hooked: frozenset[str], *, every: bool) -> Job:
         cases, wanted = self._cases, 0
         trials: list[Trial] = []
-        for candidate, tests, guesses in entries:
-            homes = self._map.homes(candidate)
-            trials.append({"edit": candidate.edit, "homes": homes, "tests": f"{tests:x}", "guesses": list(guesses)})
+        for candidate, tests, guesses, last in entries:
+            trials.append(
+                {
+                    "edit": candidate.edit,
+                    "homes": self._map.homes(candidate),
+                    "table": self._map.table(candidate),
+                    "tests": f"{tests:x}",
+                    "last": f"{last:x}",
+                    "guesses": list(guesses),
+                }
+            )
             wanted |= tests
         ranked = sorted(indexes_of(wanted), key=lambda index: (cases[index].place[1], cases[index].seconds))
         patience = [
@@ -80,4 +90,5 @@ class Series:
 
 
 def _lead(found: Event) -> Lead:
-    return Lead(tests_of(found["failed"]), tests_of(found["passed"]), tests_of(found["stuck"]), found.get("entered"))
+    failed, passed, stuck = (tests_of(found[outcome]) for outcome in ("failed", "passed", "stuck"))
+    return Lead(failed, passed, stuck, found.get("entered"), found.get("refused", False))

@@ -26,6 +26,7 @@ class Candidate:
     reach: Lines
     needs_import: bool = False
     constant: int | None = None  # the line of the module-level constant that it changes
+    table: Sequence[str] = ()  # the module-level names whose making it changes
     default: Sequence[int] = ()  # where it changes a default: its function's line, and the body's first and last
     may_redo: bool = False  # running its statement again may stand in for a fresh import
 
@@ -64,7 +65,7 @@ def vet(project: Project, mutants: Sequence[Mutant]) -> Vetted:
             mutant.status, mutant.reason = "ignored", "compiles to the original"
         elif found["state"] == "ok":
             reach = found["reach"][0], found["reach"][1]
-            hints = {name: found[name] for name in ("needs_import", "constant", "default", "may_redo") if name in found}
+            hints = {name: found[name] for name in found.keys() - {"state", "reach"}}
             candidates.append(Candidate(mutant, sources[mutant.file], edit, reach, **hints))
     valid = {id(candidate.mutant) for candidate in candidates}
     unparsable = {path: (line, message) for path, (line, message) in reply["unparsable"].items()}

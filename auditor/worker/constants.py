@@ -12,22 +12,20 @@ import dis
 import sys
 import warnings
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from importlib.machinery import SourceFileLoader
 from types import CodeType, FrameType
 from typing import Any
 
 from .paths import absolute
-from .protocol import BEFORE_TESTS, Setup
+from .protocol import BEFORE_TESTS, BUILDING, Setup, is_before_tests
+from .tables import SPECIAL_NAMES, bound_by, tables_of
 from .units import constant_name, read_source
 
-Constant = tuple[str, int]  # its file and line
+Constant = tuple[str, int | str]  # its file, and its line or, in a table, its name
 
-_HOOK = "__audit_bound__"
+_HOOK, _BUILDING_HOOK = "__audit_bound__", "__audit_building__"
 _IMPORT_FROM = dis.opmap["IMPORT_FROM"]
-# Python and pytest act on these themselves.
-_SPECIAL = {"__doc__", "__name__", "__path__", "__package__", "__file__", "__test__", "__unittest", "__tracebackhide__"}
-_SPECIAL |= {"pytestmark", "pytest_plugins", "collect_ignore", "collect_ignore_glob"}
 _frame = sys._getframe
 
 
@@ -51,13 +49,16 @@ class _Key(str):
 
 
 class ConstantWatch:
-    def __init__(self, setup: Setup) -> None:
+    def __init__(self, setup: Setup, switch: Callable[[str], object] | None = None) -> None:
+        """`switch` changes the context, this watch's too."""
         self.context = BEFORE_TESTS
+        self._switch = switch
         self._files = {absolute(setup, path): path for path in setup["sources"]}
         self._readers: dict[Constant, set[str]] = {}
         self._homes: dict[Constant, list[tuple[str, str]]] = defaultdict(list)
         self._being_imported: list[tuple[int, str, Constant, str]] = []
         setattr(builtins, _HOOK, self._bound)
+        setattr(builtins, _BUILDING_HOOK, self._building)
         get_code = SourceFileLoader.get_code
 
         def get_noting_code(loader: SourceFileLoader, name: str) -> CodeType | None:
@@ -68,35 +69,43 @@ class ConstantWatch:
 
     def findings(self) -> dict[str, dict[int, Any]]:
         """By file and line: the tests that read the constant, and its homes, unless more than tests read it."""
+        return self._found(int)
+
+    def table_findings(self) -> dict[str, dict[str, Any]]:
+        """The same by file and name, for the names of tables. The table's own statements may read these too."""
+        return self._found(str)
+
+    def _found(self, kind: type) -> dict[str, dict[Any, Any]]:
         for _, _, constant, context in self._being_imported:
             self._readers[constant].add(context)
-        found: dict[str, dict[int, Any]] = defaultdict(dict)
-        for (path, line), readers in self._readers.items():
-            if all(map(str.isdigit, readers)):
-                found[path][line] = {"tests": sorted(map(int, readers)), "homes": self._homes[path, line]}
+        found: dict[str, dict[Any, Any]] = defaultdict(dict)
+        for (path, key), contexts in self._readers.items():
+            readers = contexts - {BUILDING + path} if kind is str else contexts
+            if type(key) is kind and all(map(str.isdigit, readers)):
+                found[path][key] = {"tests": sorted(map(int, readers)), "homes": self._homes[path, key]}
         return found
 
     def _with_hooks(self, path: str) -> CodeType:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # The real compilation has given them.
             tree = ast.parse(read_source(path), path)
-            body = []
-            for statement in tree.body:
-                body.append(statement)
-                if (name := constant_name(statement)) and name not in _SPECIAL:
-                    body.append(_hook_call(statement, (self._files[path], statement.lineno), ((name, name),)))
-                elif isinstance(statement, ast.ImportFrom) and statement.module != "__future__":
-                    names = tuple((alias.name, alias.asname or alias.name) for alias in statement.names)
-                    body.append(_hook_call(statement, None, names))
-            tree.body = body
+            tree.body = list(_hooked(tree, self._files[path]))
             return compile(tree, path, "exec", dont_inherit=True)
+
+    def _building(self, path: str | None) -> None:
+        """The statements of a file's tables begin, or end."""
+        if self._switch and path and self.context == BEFORE_TESTS:
+            self._switch(BUILDING + path)
+        elif self._switch and not path and self.context.startswith(BUILDING):
+            self._switch(BEFORE_TESTS)
 
     def _bound(self, defined: Constant | None, names: tuple[tuple[str, str], ...]) -> None:
         """A statement has just defined a constant, or imported names, some of which may be constants."""
         namespace = _frame(1).f_globals
         if defined:
-            self._readers.setdefault(defined, set())
-            self._watch(namespace, names[0][0], defined)
+            if names[0][0] in namespace:  # A loop over nothing binds no name.
+                self._readers.setdefault(defined, set())
+                self._watch(namespace, names[0][0], defined)
             return
         ours = [entry for entry in self._being_imported if entry[0] == id(namespace)]
         for entry in ours:
@@ -116,7 +125,7 @@ class ConstantWatch:
             else:
                 readers.add(self.context)
 
-        if self.context == BEFORE_TESTS:
+        if is_before_tests(self.context):
             home = str(namespace.get("__name__"))
             if getattr(sys.modules.get(home), "__dict__", None) is not namespace:
                 readers.add(BEFORE_TESTS)  # Nobody could find this module again to put the mutant in.
@@ -140,8 +149,26 @@ def _is_machinery(frame: FrameType, name: str) -> bool:
     return package in ("_pytest.compat", "_pytest.fixtures", "_pytest.python", __name__)
 
 
-def _hook_call(statement: ast.stmt, defined: Constant | None, names: tuple[tuple[str, str], ...]) -> ast.stmt:
-    call = ast.parse(f"{_HOOK}({defined!r}, {names!r})").body[0]
+def _hooked(tree: ast.Module, path: str) -> Iterator[ast.stmt]:
+    tables = tables_of(tree)
+    building = {each for table in tables for each in table.statements if not isinstance(each, ast.FunctionDef)}
+    for previous, statement, following in zip([None, *tree.body], tree.body, [*tree.body[1:], None], strict=False):
+        if statement in building and previous not in building:
+            yield _hook_call(statement, _BUILDING_HOOK, path)
+        yield statement
+        if statement in building:
+            yield from (_hook_call(statement, _HOOK, (path, name), ((name, name),)) for name in bound_by(statement))
+            if following not in building:
+                yield _hook_call(statement, _BUILDING_HOOK, None)
+        elif (name := constant_name(statement)) and name not in SPECIAL_NAMES:
+            yield _hook_call(statement, _HOOK, (path, statement.lineno), ((name, name),))
+        elif isinstance(statement, ast.ImportFrom) and statement.module != "__future__":
+            names = tuple((alias.name, alias.asname or alias.name) for alias in statement.names)
+            yield _hook_call(statement, _HOOK, None, names)
+
+
+def _hook_call(statement: ast.stmt, hook: str, *arguments: object) -> ast.stmt:
+    call = ast.parse(f"{hook}{arguments!r}").body[0]
     for part in ast.walk(call):
         ast.copy_location(part, statement)
     return call

@@ -29,6 +29,7 @@ def take() -> None:
                 with contextlib.suppress(Exception):
                     importlib.import_module(name)
         internals.search_builtin_plugins_once()
+        internals.read_bytecode_at_once()
         for package in metadata.distributions():
             with contextlib.suppress(Exception):
                 _remember(package)

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import contextlib
 import inspect
+import marshal
 import operator
 import sys
 import warnings
 from collections.abc import Callable
 from pathlib import Path
-from types import CodeType, ModuleType
+from types import CodeType, ModuleType, SimpleNamespace
 from typing import Any
 
 import pytest
@@ -24,6 +25,7 @@ _HOOKLESS_FIXTURES = ("monkeypatch", "doctest_namespace", "pytestconfig", "recwa
 _UNSHARED_FIXTURES = ("tmp_path_factory", "tmpdir_factory", "pytestconfig", "doctest_namespace")
 
 ConftestFailure = ConftestImportFailure
+TestLoader = AssertionRewritingHook
 
 
 def builtin_plugins() -> list[str]:
@@ -49,6 +51,12 @@ def search_builtin_plugins_once() -> None:
             search(manager, **named | {"holder": only_fixtures[id(holder)]})
 
     FixtureManager.parsefactories = parsefactories  # type: ignore[assignment, method-assign]
+
+
+def read_bytecode_at_once() -> None:
+    """pytest hands `marshal` an open file, which it then reads a few bytes at a time."""
+    quick = SimpleNamespace(**vars(marshal) | {"load": lambda stream: marshal.loads(stream.read())})
+    vars(sys.modules[AssertionRewritingHook.__module__])["marshal"] = quick
 
 
 def _is_barren_machinery(kind: type) -> bool:
@@ -172,8 +180,8 @@ def log_capture(config: pytest.Config) -> contextlib.AbstractContextManager[obje
 def capture_output(config: pytest.Config, streams: tuple[object, ...]) -> tuple[object, ...]:
     """Leaves the capture on, and returns the streams. Given those again, it mends any that a test has replaced."""
     manager: Any = config.pluginmanager.get_plugin("capturemanager")
-    if manager:
-        if not all(map(operator.is_, streams, (sys.stdout, sys.stderr))):
+    if manager and not (streams and all(map(operator.is_, streams, (sys.stdout, sys.stderr)))):
+        if streams:
             manager.suspend_global_capture()
         manager.resume_global_capture()
     return sys.stdout, sys.stderr

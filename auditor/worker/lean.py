@@ -101,7 +101,8 @@ class LeanRunner:
             if following is None and self._warnings_can_fail:
                 gc.collect()  # pytest does so at the end, and a finaliser's warning then fails the run.
         sys.unraisablehook, threading.excepthook = hooks
-        os.environ.pop("PYTEST_CURRENT_TEST", None)
+        if following is None:
+            os.environ.pop("PYTEST_CURRENT_TEST", None)
         return self._judge(raised, len(item.own_markers) != marks)
 
     def _reseed(self, phase: str, item: pytest.Item) -> None:

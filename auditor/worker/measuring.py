@@ -19,7 +19,7 @@ from . import paths, warming
 from .children import start_children_with
 from .constants import ConstantWatch
 from .effects import Effects
-from .protocol import AFTER_TESTS, BEFORE_TESTS, CONTEXT_VARIABLE, Setup
+from .protocol import AFTER_TESTS, BEFORE_TESTS, CONTEXT_VARIABLE, Setup, is_before_tests
 
 _START_IN_CHILD = """\
 import importlib.util, json, sys
@@ -150,7 +150,7 @@ def _by_line(contexts: dict[int, list[str]]) -> dict[str, Any]:
     """The tests of a line travel as a hexadecimal number with a bit for each."""
     return {
         "tests": {line: f"{sum(1 << int(c) for c in set(found) if c.isdigit()):x}" for line, found in contexts.items()},
-        "before": [line for line, found in contexts.items() if BEFORE_TESTS in found],
+        "before": {line: early for line, found in contexts.items() if (early := sorted(filter(is_before_tests, found)))},
         "after": [line for line, found in contexts.items() if AFTER_TESTS in found],
     }
 

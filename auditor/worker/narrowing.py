@@ -13,8 +13,14 @@ _ACTION = re.compile(rb"^(?!(?:def|async|class|import|from) |if __name__ ==|\w+ 
 _TEST_SUFFIXES = (".py", ".rst", ".md", ".txt")
 
 
+def acts_at_import(path: Path) -> bool:
+    return bool(_ACTION.search(path.read_bytes()))
+
+
 class Narrowing:
-    def __init__(self, groups: Iterable[str]) -> None:
+    def __init__(self, groups: Iterable[str], only_names: Iterable[str] = ()) -> None:
+        """`only_names` are those of all the files and folders that matter, where the caller knows them."""
+        self._only_names = set(only_names)
         self._wanted: set[str] = set()
         self._wanted_names = {"__init__.py"}
         for group in groups:
@@ -25,17 +31,19 @@ class Narrowing:
     @pytest.hookimpl(tryfirst=True)
     def pytest_ignore_collect(self, collection_path: Path) -> bool | None:
         """Spares pytest making a collector for each file that the next hook would leave empty."""
+        if self._only_names:
+            return None if collection_path.name in self._only_names else True
         if collection_path.suffix not in _TEST_SUFFIXES or collection_path.name in self._wanted_names:
             return None
         if not collection_path.is_file():
             return None
-        return None if collection_path.suffix == ".py" and _ACTION.search(collection_path.read_bytes()) else True
+        return None if collection_path.suffix == ".py" and acts_at_import(collection_path) else True
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_make_collect_report(self, collector: pytest.Collector) -> pytest.CollectReport | None:
         if not isinstance(collector, pytest.File) or collector.nodeid in self._wanted:
             return None
-        if isinstance(collector, pytest.Module) and _ACTION.search(collector.path.read_bytes()):
+        if isinstance(collector, pytest.Module) and acts_at_import(collector.path):
             try:
                 collector.obj  # noqa: B018 - Importing this file may change what the wanted tests see.
             except BaseException:

@@ -17,7 +17,14 @@ Lines = tuple[int, int]
 # Coverage contexts that are no test; a test's context is its index.
 BEFORE_TESTS = "before"
 AFTER_TESTS = "after"
+# Two parts of the time before the tests, each followed by a relative path.
+BUILDING = "building "  # a source file works out its tables
+COLLECTING = "collecting "  # a test file that no other names is collected
 CONTEXT_VARIABLE = "_AUDIT_CONTEXT"  # tells a child process which test started it
+
+
+def is_before_tests(context: str) -> bool:
+    return not context.isdigit() and context != AFTER_TESTS
 
 
 class Setup(TypedDict):
@@ -56,6 +63,7 @@ class Vetting(TypedDict, total=False):
     reach: Lines  # the mutant can matter only to a run that executes one of these lines
     needs_import: bool  # it changes more than what those lines do, so the file must be imported afresh
     constant: int  # it only changes the literal that the statement on this line binds to a name
+    table: tuple[str, ...]  # it only changes how the module works out these names from literals
     default: tuple[int, int, int]  # it only changes a literal default: its function's line, and those of the body
     may_redo: bool  # it lies in a module-level call or decorator, which may be run again
 
@@ -74,6 +82,8 @@ class Trial(TypedDict):
 
     edit: Edit
     homes: list[tuple[str, str]]  # as in a job
+    table: dict[str, list[tuple[str, str]]]  # as in a job
+    last: str  # those of `tests` to try after all others
     tests: str  # those that could notice it, as a hexadecimal number with a bit for each
     guesses: list[int]
 
@@ -102,10 +112,12 @@ class Job(TypedDict, total=False):
     take_over: tuple[str, dict[str, Any]]  # a probe, with its options, that runs the collected tests in its own way
     keep_going: bool  # name each test that fails, and go on
     tests: list[int]  # run only these, in this order
+    names: list[str]  # where there are any, collect no file or folder of another name
     lean: bool  # leave out hooks that cannot change an outcome
     series: SeriesOrder  # try all these mutants, in place of running the tests once
     swap: Edit  # put this mutant into the functions that are already imported
     homes: list[tuple[str, str]]  # for a constant, the modules and names that hold it
+    table: dict[str, list[tuple[str, str]]]  # the same for each name of a table
     redo: bool  # run the statement around the mutant again, and say which lines the mutant can then matter to
     callers: str  # say which tests call each function of this source file
     seed: int  # before each test, seed the `random` module from this and the test's id

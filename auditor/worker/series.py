@@ -29,16 +29,21 @@ from .swapping import Swap, Swapper
 # `unfit`: the test cannot run in a series, or not again.
 Outcome = Literal["passed", "failed", "stuck", "unfit"]
 
-# Looking for a killer is given up once it has cost as much as a fork, and sooner where the last look was in vain.
-_SEARCH_SECONDS, _BRIEF_SEARCH_SECONDS = 0.015, 0.003
+# A long look for a killer is wasted on a survivor, whose own fork repeats it, so it is for where such looks have paid.
+_LONG_SEARCH_SECONDS, _BRIEF_SEARCH_SECONDS = 0.05, 0.003
+_MOST_CREDIT, _CREDIT_WHILE_BRIEF = 3.0, 0.06
 _MOST_STUCK = 12
 _RECENT_KILLERS = 6
-# Held here because tests patch them.
-_now, _set_handler, _set_timer = time.perf_counter, signal.signal, getattr(signal, "setitimer", None)
+# Held here because tests patch them. `signal.signal` spends most of its time on naming the old handler.
+_now, _set_handler, _set_timer = time.perf_counter, sys.modules["_signal"].signal, getattr(signal, "setitimer", None)
 
 
 class _Stuck(BaseException):
     pass
+
+
+class _Unbuilt(Exception):
+    """Working out the mutated value raised, before anything was changed."""
 
 
 class Series:
@@ -65,7 +70,7 @@ class Series:
         self._patience: dict[int, float] = {}
         self._begun: dict[int, tuple[Callable[[], None], list[object]]] = {}
         self._killers: dict[int, None] = {}
-        self._search_seconds = _SEARCH_SECONDS
+        self._credit = 1.0  # how many more long looks may be in vain
         self._has_failed = self._was_interrupted = False
 
     def run(self, order: SeriesOrder) -> None:
@@ -80,37 +85,51 @@ class Series:
         self._has_failed |= report.failed
 
     def _try(self, trial: Trial, *, every: bool) -> dict[str, Any]:
-        swaps = self._swapper.swaps(trial["edit"], trial["homes"], counts_steps=False)
+        swaps = self._swapper.swaps(trial["edit"], trial["homes"], trial["table"], counts_steps=False)
         outcomes: dict[str, list[int]] = {"passed": [], "failed": [], "stuck": [], "unfit": []}
         if not swaps:
-            return {**outcomes}
-        seconds = 0.0
-        with _in_place(swaps):
-            for test in self._ranked(trial):
-                began = _now()
-                outcome = self._run(test)
-                outcomes[outcome].append(test)
-                seconds += 0 if outcome == "stuck" else _now() - began
-                if every:
-                    if outcome in ("stuck", "unfit"):
-                        return {**outcomes, "failed": []}
-                elif outcome == "failed" or seconds > self._search_seconds or len(outcomes["stuck"]) >= _MOST_STUCK:
-                    break
+            return {**outcomes, "refused": swaps is None}
+        tests, last = int(trial["tests"], 16), int(trial["last"], 16)
+        try:
+            with _in_place(swaps):
+                for some in filter(None, (tests & ~last, last)):
+                    if every or not outcomes["failed"]:
+                        self._search(self._ranked(some, trial["guesses"]), outcomes, every=every)
+        except _Unbuilt:
+            return {**outcomes, "refused": True}
+        if every and (outcomes["stuck"] or outcomes["unfit"]):
+            return {**outcomes, "failed": []}
         entered: set[CodeType | None] = set()
         unproven = [test for test in outcomes["failed"] if not (every and test in self._killers)]
         for test in unproven:
             if not self._is_killer(test, swaps, entered):
                 outcomes["failed"].remove(test)
-        self._search_seconds = _SEARCH_SECONDS if outcomes["failed"] else _BRIEF_SEARCH_SECONDS
         for test in outcomes["failed"]:
             self._killers.pop(test, None)
             self._killers[test] = None
         return {**outcomes, "entered": self._names(entered) if outcomes["failed"] else None}
 
-    def _ranked(self, trial: Trial) -> Iterator[int]:
-        wanted = int(trial["tests"], 16)
+    def _search(self, tests: Iterator[int], outcomes: dict[str, list[int]], *, every: bool) -> None:
+        seconds, most = 0.0, _LONG_SEARCH_SECONDS if self._credit >= 1 else _BRIEF_SEARCH_SECONDS
+        for test in tests:
+            began = _now()
+            outcome = self._run(test)
+            outcomes[outcome].append(test)
+            seconds += 0 if outcome == "stuck" else _now() - began
+            if every:
+                if outcome in ("stuck", "unfit"):
+                    return
+            elif outcome == "failed" or seconds > most or len(outcomes["stuck"]) >= _MOST_STUCK:
+                break
+        if outcomes["failed"]:
+            gain = 1 if seconds > _BRIEF_SEARCH_SECONDS else 2 * _CREDIT_WHILE_BRIEF
+            self._credit = min(self._credit + gain, _MOST_CREDIT)
+        elif seconds > _BRIEF_SEARCH_SECONDS:
+            self._credit += -1 if self._credit >= 1 else _CREDIT_WHILE_BRIEF
+
+    def _ranked(self, wanted: int, guesses: list[int]) -> Iterator[int]:
         recent = [test for test in reversed(self._killers) if wanted >> test & 1][:_RECENT_KILLERS]
-        for tests in (trial["guesses"], recent, list(self._patience)):
+        for tests in (guesses, recent, list(self._patience)):
             for test in tests:
                 if wanted >> test & 1 and test in self._patience:
                     wanted ^= 1 << test
@@ -182,7 +201,11 @@ class Series:
 
 @contextlib.contextmanager
 def _in_place(swaps: Sequence[Swap]) -> Iterator[None]:
-    undoings = [swap() for swap in swaps]
+    try:
+        undoings = [swaps[0]()]
+    except Exception:
+        raise _Unbuilt from None
+    undoings += [swap() for swap in swaps[1:]]
     yield
     for undo in reversed(undoings):
         undo()

@@ -86,7 +86,7 @@ class Driver:
                 plugins.append(self._describer)
             if job.get("trace"):
                 self._tracer = Tracer(self._setup, self._events, self._indexes)
-                plugins.append(self._tracer)
+                plugins += self._tracer.plugins
             for name, options in job.get("probes", {}).items():
                 plugins.append(self._probe(name, options))
         except Exception:
@@ -147,7 +147,7 @@ class Driver:
         if job.get("redo") and self._swapper:
             self._swaps = self._swapper.redo(job["swap"], self._events)
         elif "swap" in job and self._swapper:
-            swaps = self._swapper.swaps(job["swap"], job.get("homes", []))
+            swaps = self._swapper.swaps(job["swap"], job.get("homes", []), job.get("table", {}))
             if swaps is None:
                 return {"refused": True}
             self._swaps = swaps
@@ -201,7 +201,7 @@ class Driver:
         self.reach("collection")
         if "tests" in self.job:
             wanted = (self.job["known"][index]["group"] for index in self.job["tests"])
-            session.config.pluginmanager.register(Narrowing(wanted))
+            session.config.pluginmanager.register(Narrowing(wanted, self.job.get("names", ())))
         if self.job.get("report"):
             session.config.option.continue_on_collection_errors = True
         with warming.fewer_collections():
@@ -242,7 +242,7 @@ class Driver:
                 swap()
         except BaseException:  # Such as a constant that divides by zero: only a real import can say what that does.
             self._events.leave("unsure", refused=True)
-        if self._state and "watch" in self.job and (self.job.get("homes") or self.job.get("redo")):
+        if self._state and "watch" in self.job and any(map(self.job.get, ("homes", "table", "redo"))):
             self._state.change()  # That change was ours.
         if "tests" not in self.job:
             return self._run_tests(session, self._kept) if self.job.get("lean") else None

@@ -31,7 +31,7 @@ class SharedState:
         lone = {file: module for module in self._modules if (file := module_file(module) or "") in lone_files}
         shared += [module for module in self._modules if lone.get(module_file(module) or "") is not module]
         self._snapshot.divide(lone, shared)
-        self._settings = self._process_settings()
+        self._settings = process_settings(self._setup)
 
     @property
     def is_partial(self) -> bool:
@@ -52,36 +52,37 @@ class SharedState:
                 self._modules, change = modules, "state"
                 self._snapshot.include(modules)
                 self._snapshot.divide({}, (module for module in modules if id(module) not in known))
-        before, self._settings = self._settings, self._process_settings()
+        before, self._settings = self._settings, process_settings(self._setup)
         return change if before == self._settings else "state"
 
     def _project_modules(self) -> list[object]:
         root = self._setup["root"]
         return [module for module in list(sys.modules.values()) if is_within(module_file(module) or "", root)]
 
-    def _process_settings(self) -> list[object]:
-        settings: list[object] = [list(sys.path), sys.getrecursionlimit(), threading.active_count()]
-        settings += [len(sys.meta_path), sorted(name for name in vars(sys.modules["builtins"]) if name[0] != "_")]
-        settings.append(dict(getattr(os.environ, "_data", os.environ)) | dict.fromkeys(_PER_TEST_VARIABLES))
-        with contextlib.suppress(OSError):
-            settings.append(os.getcwd())
-        if self._setup["watch_random"]:
-            settings.append(random.getstate())
-        if decimal := sys.modules.get("_decimal"):
-            context = decimal.getcontext()
-            if (context.prec, context.rounding) != (decimal.DefaultContext.prec, decimal.DefaultContext.rounding):
-                settings.append((context.prec, context.rounding))
-        chosen = getattr(sys.modules.get("tempfile"), "tempdir", None)  # The rest of that module is random names.
-        settings.append(chosen or self._setup["temp"])
-        if logging := sys.modules.get("logging"):
-            loggers = [logging.root, *logging.root.manager.loggerDict.values()]
-            set_up = [log for log in loggers if getattr(log, "level", 0) or not getattr(log, "propagate", True)]
-            set_up += [log for log in loggers[1:] if getattr(log, "handlers", None) or getattr(log, "filters", None)]
-            for log in set_up:
-                handlers = sum(not home_of(type(handler)).startswith("_pytest.") for handler in log.handlers)
-                settings.append((log.name, log.level, log.propagate, handlers, len(log.filters)))
-            settings.append(logging.root.manager.disable)
-        return settings
+
+def process_settings(setup: Setup) -> list[object]:
+    settings: list[object] = [list(sys.path), sys.getrecursionlimit(), threading.active_count()]
+    settings += [len(sys.meta_path), sorted(name for name in vars(sys.modules["builtins"]) if name[0] != "_")]
+    settings.append(dict(getattr(os.environ, "_data", os.environ)) | dict.fromkeys(_PER_TEST_VARIABLES))
+    with contextlib.suppress(OSError):
+        settings.append(os.getcwd())
+    if setup["watch_random"]:
+        settings.append(random.getstate())
+    if decimal := sys.modules.get("_decimal"):
+        context = decimal.getcontext()
+        if (context.prec, context.rounding) != (decimal.DefaultContext.prec, decimal.DefaultContext.rounding):
+            settings.append((context.prec, context.rounding))
+    chosen = getattr(sys.modules.get("tempfile"), "tempdir", None)  # The rest of that module is random names.
+    settings.append(chosen or setup["temp"])
+    if logging := sys.modules.get("logging"):
+        loggers = [logging.root, *logging.root.manager.loggerDict.values()]
+        set_up = [log for log in loggers if getattr(log, "level", 0) or not getattr(log, "propagate", True)]
+        set_up += [log for log in loggers[1:] if getattr(log, "handlers", None) or getattr(log, "filters", None)]
+        for log in set_up:
+            handlers = sum(not home_of(type(handler)).startswith("_pytest.") for handler in log.handlers)
+            settings.append((log.name, log.level, log.propagate, handlers, len(log.filters)))
+        settings.append(logging.root.manager.disable)
+    return settings
 
 
 def _shared_between(parameters: Iterable[object]) -> list[object]:

@@ -19,8 +19,10 @@ from .events import Events
 from .paths import absolute, module_file, source_finder
 from .protocol import Edit, Setup
 from .redoing import Redo
+from .tables import Builder, is_plain_data, tables_of
 from .units import SourceModule, nested_code, read_source
 
+Homes = list[tuple[str, str]]  # the modules and names that hold a value
 Undo = Callable[[], object]
 Swap = Callable[[], Undo]
 Swaps = Sequence[Callable[[], object]]  # where nothing is undone
@@ -39,6 +41,7 @@ class Swapper:
         self._functions: dict[tuple[str, str, int], list[FunctionType]] = defaultdict(list)
         self._suspended: set[tuple[str, str, int]] = set()
         self._modules: dict[str, SourceModule] = {}
+        self._builders: dict[tuple[str, ...], Builder | None] = {}
         gc.unfreeze()
         for thing in gc.get_objects():
             if type(thing) is FunctionType:
@@ -74,8 +77,11 @@ class Swapper:
 
         return [run_again]
 
-    def swaps(self, edit: Edit, homes: list[tuple[str, str]], *, counts_steps: bool = True) -> list[Swap] | None:
-        """What puts the mutant in place. `homes` are those of a constant."""
+    def swaps(self, edit: Edit, homes: Homes, table: dict[str, Homes], *, counts_steps: bool = True) -> list[Swap] | None:
+        """What puts the mutant in place. `homes` are those of a constant, and `table` has those of a table's names."""
+        if table:
+            rebuilding, code = self._rebuild(edit, table), self.prepare(edit, str)
+            return None if rebuilding is None or code is None else [rebuilding, *code]
         if homes:
             return self.rebind(edit, homes)
         if edit["file"] in self._alive and (default := changed_default(self._module(edit["file"]), edit)):
@@ -85,22 +91,32 @@ class Swapper:
             return [functools.partial(put_default, each, default.slot, default.value) for each in functions] or None
         return self.prepare(edit, _counting_steps if counts_steps else str)
 
-    def rebind(self, edit: Edit, homes: list[tuple[str, str]]) -> list[Swap] | None:
+    def rebind(self, edit: Edit, homes: Homes) -> list[Swap] | None:
         """The mutated constant in each of its homes."""
         if not (constant := self._module(edit["file"]).changed_constant(edit)):
             return None
         if not all(module in sys.modules for module, _ in homes):
             return None
+        return [lambda: _bind([(homes, eval(constant[1], {}))])]
 
-        def bind() -> Undo:
-            value = eval(constant[1], {})
-            places = [(vars(sys.modules[module]), name) for module, name in homes]
-            before = [(namespace, {name: namespace[name]}) for namespace, name in places if name in namespace]
-            for namespace, name in places:
-                namespace[name] = value
-            return lambda: [namespace.update(old) for namespace, old in before]
+    def _rebuild(self, edit: Edit, table: dict[str, Homes]) -> Swap | None:
+        if (key := (edit["file"], *table)) not in self._builders:
+            self._builders[key] = self._proven_builder(self._module(edit["file"]), table)
+        if not (builder := self._builders[key]):
+            return None
+        steps = builder.steps(edit)
+        return lambda: _bind([(table[name], value) for name, value in builder.values(steps).items()])
 
-        return [bind]
+    @staticmethod
+    def _proven_builder(module: SourceModule, table: dict[str, Homes]) -> Builder | None:
+        """Without a mutant, it must make the very values that the import has left."""
+        with contextlib.suppress(Exception):
+            builder = Builder(module, next(each for each in tables_of(module.tree) if {*each.names} == table.keys()))
+            values = builder.values(builder.steps())
+            pairs = [(values[name], vars(sys.modules[home])[alias]) for name in table for home, alias in table[name]]
+            if all(is_plain_data(live) and repr(live) == repr(made) for made, live in pairs):
+                return builder
+        return None
 
     def modules_of(self, path: str) -> list[ModuleType]:
         return self._homes[path]
@@ -154,6 +170,14 @@ def allow_steps(count: int, on_excess: Callable[[], object]) -> Callable[[], int
 
     setattr(builtins, _STEP, itertools.chain(left, beyond()).__next__)
     return lambda: count - operator.length_hint(left)
+
+
+def _bind(values: list[tuple[Homes, object]]) -> Undo:
+    places = [(vars(sys.modules[module]), name, value) for homes, value in values for module, name in homes]
+    before = [(namespace, {name: namespace[name]}) for namespace, name, _ in places if name in namespace]
+    for namespace, name, value in places:
+        namespace[name] = value
+    return lambda: [namespace.update(old) for namespace, old in before]
 
 
 def _put_code(function: FunctionType, code: CodeType) -> Undo:

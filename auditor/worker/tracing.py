@@ -15,6 +15,7 @@ from typing import Any
 import pytest
 
 from . import forking, identity, internals, paths
+from .collecting import CollectionWatch
 from .constants import ConstantWatch
 from .effects import Effects, on_new_thread
 from .events import Events
@@ -35,7 +36,9 @@ class Tracer:
         self._measurement = Measurement(setup)
         self._measurement.follow_children()
         self._effects = Effects(setup)
-        self._constants = ConstantWatch(setup)
+        self._constants = ConstantWatch(setup, self._switch)
+        self._collection = CollectionWatch(setup, self._effects, self._switch)
+        self.plugins = [self, self._collection]
         # By file and line of a function: the contexts that looked at its defaults, as `inspect.signature` does.
         self._signature_users: dict[str, dict[int, dict[str, None]]] = defaultdict(lambda: defaultdict(dict))
         self._effects.on_defaults_used = self._note_signature_user
@@ -68,6 +71,8 @@ class Tracer:
             spawned=self._effects.spawned or bool(self._effects.children),
             reads=sorted(self._effects.read_sources),
             incomplete=self._measurement.was_displaced(),
+            acting_files=self._collection.acting_files(session.config),
+            leaking=sorted(self._collection.leaking),
             judges_session=self._has_session_hooks(session.config),
         )
         try:
@@ -161,6 +166,7 @@ class Tracer:
             "trace",
             files=files,
             constants=constants,
+            tables=self._constants.table_findings(),
             signature_users=self._signature_users,
             measured_children=self._measurement.measured_children,
             preload={"modules": standard, "patterns": patterns},

@@ -10,6 +10,7 @@ from typing import Any
 
 from .defaults import changed_default
 from .protocol import Edit, Lines, Vetting
+from .tables import Table, table_changed_by, tables_of
 from .units import SourceModule, behaviour, first_line, last_line, nested_code
 
 _UNCOMPILABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
@@ -55,6 +56,8 @@ def _vet(module: SourceModule, edit: Edit) -> Vetting:
     if any(old[name][1] - new[name][1] & new[name][2] or new[name][1] - old[name][1] for name in common):
         reach = unit[-1][0], unit[-1][1]  # A name moved between scopes, which changes lines far from the edit.
         return {"state": "ok", "reach": reach, "needs_import": True}
+    if table := table_changed_by(module, _tables(module), edit):
+        return {"state": "ok", "reach": reach, "table": table.names}
     if constant := module.changed_constant(edit):
         return {"state": "ok", "reach": reach, "constant": constant[0]}
     if default := changed_default(module, edit):
@@ -89,6 +92,11 @@ def _statement_lines(module: SourceModule, lines: Lines) -> Lines:
     """Widen to whole statements, since Python reports only some lines of one that has several."""
     touched = [lines, *(span for span in _headers(module) if span[0] <= lines[1] and span[1] >= lines[0])]
     return min(span[0] for span in touched), max(span[1] for span in touched)
+
+
+@functools.cache
+def _tables(module: SourceModule) -> list[Table]:
+    return tables_of(module.tree)
 
 
 @functools.cache
