@@ -35,6 +35,7 @@ class Runner:
         self._allowed_steps: dict[tuple[str, str, int], int] = {}  # by file, function and test, once counted
         self._hooked: frozenset[str] = frozenset()
         self._controls: dict[Attempt, bool] = {}
+        self._control_locks: dict[Attempt, threading.Lock] = {}
         self._parked: dict[tuple[Lane, Route], bool] = {}
         self._warm_lock = threading.Lock()
         self._can_be_warm: bool | None = None
@@ -118,6 +119,10 @@ class Runner:
         if attempt.route == "plain" and is_repeatable and self._bench.whole_route == "plain":
             return True
         key = Attempt(attempt.route, attempt.tests, attempt.lean, seed=attempt.seed)
+        with self._control_locks.setdefault(key, threading.Lock()):  # Or two lanes would each run the whole suite.
+            return self._control(lane, attempt, key, is_repeatable=is_repeatable)
+
+    def _control(self, lane: Lane, attempt: Attempt, key: Attempt, *, is_repeatable: bool) -> bool:
         if key not in self._controls or not is_repeatable:
             hooked = self._hooked
             run = self.run(lane, attempt)

@@ -30,5 +30,8 @@ class Ownership:
                 self._owners[thing] = claimant = claimant if known is None else SHARED
                 pending += [(member, claimant) for member in self._members[thing]]
 
+    def holders(self, thing: object) -> list[int]:
+        return [holder for holder, members in self._members.items() if id(thing) in members]
+
     def owner(self, thing: object) -> str:
         return self._owners.get(id(thing), SHARED)

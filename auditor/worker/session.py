@@ -157,7 +157,7 @@ class Driver:
         holds_files = bool(forking.files_open_to_read() - self._files_of_pytest)
         forkable = threading.active_count() == 1 and not forking.has_children() and not holds_files
         self._events.emit("parked", tests=identity.keys(self._items), forkable=forkable)
-        self._swapper = swapping.Swapper(self._setup, lambda code: bool(self._state and self._state.holds(code)))
+        self._swapper = swapping.Swapper(self._setup, lambda code: self._state.holders(code) if self._state else [])
         for item in self._kept:
             self._lean_runner().accepts(item)
         self._state = SharedState(self._setup, map(identity.parameters, self._items))
@@ -242,7 +242,7 @@ class Driver:
                 swap()
         except BaseException:  # Such as a constant that divides by zero: only a real import can say what that does.
             self._events.leave("unsure", refused=True)
-        if self._state and "watch" in self.job and any(map(self.job.get, ("homes", "table", "redo"))):
+        if self._state and "watch" in self.job and (self.job.get("redo") or any(map(swapping.changes_data, self._swaps))):
             self._state.change()  # That change was ours.
         if "tests" not in self.job:
             return self._run_tests(session, self._kept) if self.job.get("lean") else None

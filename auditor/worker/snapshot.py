@@ -99,8 +99,10 @@ class Snapshot:
         for file, module in own_modules.items():
             self._ownership.claim([module], file)
 
-    def holds(self, thing: object) -> bool:
-        return id(thing) in self._seen
+    def holders(self, thing: object) -> list[object]:
+        if id(thing) not in self._seen:
+            return []
+        return [self._seen.get(holder) for holder in self._ownership.holders(thing)] or [None]
 
     def change(self, test_file: str | None = None) -> Change:
         """What has changed since the last call."""

@@ -37,8 +37,9 @@ class SharedState:
     def is_partial(self) -> bool:
         return self._snapshot.is_partial
 
-    def holds(self, thing: object) -> bool:
-        return self._snapshot.holds(thing)
+    def holders(self, thing: object) -> list[object]:
+        """None among them stands for one that is not known."""
+        return self._snapshot.holders(thing)
 
     def change(self, test_file: str | None = None) -> Change:
         try:

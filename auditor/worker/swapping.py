@@ -12,6 +12,7 @@ import operator
 import sys
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from typing import Any
 from types import AsyncGeneratorType, CodeType, CoroutineType, FunctionType, GeneratorType, ModuleType
 
 from .defaults import changed_default, put_default
@@ -34,9 +35,9 @@ _SUSPENDED = {GeneratorType: "gi_code", CoroutineType: "cr_code", AsyncGenerator
 class Swapper:
     """Knows every live function of the source files. Make it while they are unchanged on disk."""
 
-    def __init__(self, setup: Setup, is_held: Callable[[CodeType], bool] = lambda _: False) -> None:
-        """`is_held` says whether the project keeps a code object, and so might not know its successor."""
-        self._is_held = is_held
+    def __init__(self, setup: Setup, holders: Callable[[CodeType], list[object]] = lambda _: []) -> None:
+        """`holders` says where the project keeps a code object, and so might not know its successor."""
+        self._holders = holders
         relative = source_finder(setup)
         self._functions: dict[tuple[str, str, int], list[FunctionType]] = defaultdict(list)
         self._suspended: set[tuple[str, str, int]] = set()
@@ -155,8 +156,10 @@ class Swapper:
                 # Other names or flags mean that a decorator or an import hook has rewritten the function.
                 if (live.co_names, live.co_flags) != (code.co_names, code.co_flags):
                     return None
-                if live.co_freevars != successor.co_freevars or self._is_held(live):
+                holders = self._holders(live)
+                if live.co_freevars != successor.co_freevars or any(type(each) is not set for each in holders):
                     return None
+                swaps += (functools.partial(_replace_member, each, live, successor) for each in holders)
                 swaps.append(functools.partial(_put_code, function, successor))
         return swaps
 
@@ -178,6 +181,19 @@ def _bind(values: list[tuple[Homes, object]]) -> Undo:
     for namespace, name, value in places:
         namespace[name] = value
     return lambda: [namespace.update(old) for namespace, old in before]
+
+
+def changes_data(swap: object) -> bool:
+    """Otherwise it changes only code, which is no part of the shared state."""
+    return getattr(swap, "func", None) is not _put_code
+
+
+def _replace_member(members: Any, old: CodeType, new: CodeType) -> Undo:
+    if old not in members:  # Another function has the same code.
+        return lambda: None
+    members.remove(old)
+    members.add(new)
+    return functools.partial(_replace_member, members, new, old)
 
 
 def _put_code(function: FunctionType, code: CodeType) -> Undo:
