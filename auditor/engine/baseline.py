@@ -88,7 +88,7 @@ class PendingBaseline:
     def __init__(self, bench: Bench, traced_job: Job | None = None) -> None:
         self._bench = bench
         self._traced_job: Job = {"trace": True, **(traced_job or {})}
-        self._traced = self._start(self._traced_job)
+        self._traced = self._start({**self._traced_job, "quick": bench.can_fork})
         self._first = self._start({})
 
     def untraced(self) -> Baseline:
@@ -99,6 +99,8 @@ class PendingBaseline:
     def result(self) -> Baseline:
         bench, first, traced = self._bench, self._first.result(), self._traced.result()
         check_environment(bench.project, first)
+        if bench.can_fork and not _outcomes_agree(first, traced):
+            traced = self._start(self._traced_job).result()
         notices, rival = [], None
         trace = traced.first("trace")
         if trace and trace["reached_outside"] and not bench.is_serial:
@@ -184,6 +186,12 @@ def cases_of(run: Run) -> list[Case]:
 def changing_groups(ours: list[TestKey], theirs: list[TestKey]) -> frozenset[str]:
     others = {(key["group"], key["nth"]): key for key in theirs}
     return frozenset(key["group"] for key in ours if others.get((key["group"], key["nth"]), key) != key)
+
+
+def _outcomes_agree(first: Run, quick: Run) -> bool:
+    """A quick run gives no failure of its own, and it must have come as far."""
+    has_ended_alike = bool(first.first("ended")) == bool(quick.first("ended"))
+    return has_ended_alike and _failed_places(quick) <= _failed_places(first)
 
 
 def _failed_places(run: Run) -> set[Place]:

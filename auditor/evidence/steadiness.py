@@ -87,9 +87,10 @@ class SteadinessCheck:
         order = opening + suspects * rounds
         is_drawn_early = not set(self.chance.each_process).isdisjoint(suspects)
         count = _PROCESSES if is_drawn_early and inquiry.seconds(order) < _CONFIRMING_SECONDS else 2
-        runs = [self._outcomes(run) for run in [self._start(order) for _ in range(count)]]
+        unwatched = sorted(set(opening).difference(suspects))
+        runs = [self._outcomes(run) for run in [self._start(order, unwatched=unwatched) for _ in range(count)]]
         relented = {index for index in backwards for run in runs if index in run and not run[index][0]}
-        return (_differing(runs) | relented) & {*suspects, *opening}
+        return (_differing(runs) | relented) & set(suspects)
 
     def _affordable(self, indexes: Iterable[int], seconds: float) -> list[int]:
         chosen = []
@@ -100,8 +101,9 @@ class SteadinessCheck:
             chosen.append(index)
         return sorted(chosen)
 
-    def _start(self, order: list[int], hash_seed: int | None = None) -> Future[Run]:
-        return self._inquiry.start("repeats", sorted(set(order)), order=order, hash_seed=hash_seed)
+    def _start(self, order: list[int], hash_seed: int | None = None, unwatched: Sequence[int] = ()) -> Future[Run]:
+        tests = sorted(set(order))
+        return self._inquiry.start("repeats", tests, order=order, hash_seed=hash_seed, unwatched=unwatched)
 
     def _outcomes(self, pending: Future[Run]) -> Outcomes:
         run, outcomes = pending.result(), defaultdict(list)

@@ -18,6 +18,7 @@ from .paths import absolute, is_within, module_file
 from .protocol import BEFORE_TESTS, COLLECTING, Setup
 from .snapshot import Snapshot
 from .state import process_settings
+from .untraced import untraced
 
 
 class CollectionWatch:
@@ -35,7 +36,7 @@ class CollectionWatch:
         self._module_count = 0
         self._settings: list[object] = []
         for loader in (SourceFileLoader, internals.TestLoader):
-            loader.exec_module = self._following(loader.exec_module)  # type: ignore[method-assign, union-attr]
+            loader.exec_module = self._following(loader.exec_module)  # type: ignore[method-assign, assignment]
 
     @pytest.hookimpl(wrapper=True)
     def pytest_make_collect_report(self, collector: pytest.Collector) -> Generator[None, object, object]:
@@ -76,13 +77,14 @@ class CollectionWatch:
         return exec_module
 
     def _enter(self, file: str) -> None:
-        self._effects.untraced(self._has_changed)
+        untraced(self._has_changed)
         self._file = file
         self._switch(COLLECTING + self._lone[file])
 
     def _leave(self) -> None:
         context, self._file = COLLECTING + self._lone[self._file or ""], None
-        self._effects.untraced(lambda: self._has_changed() and self.leaking.add(context))
+        if untraced(self._has_changed):
+            self.leaking.add(context)
         self._switch(BEFORE_TESTS)
 
     def _has_changed(self) -> bool:

@@ -21,6 +21,7 @@ from .paths import absolute
 from .protocol import BEFORE_TESTS, BUILDING, Setup, is_before_tests
 from .tables import SPECIAL_NAMES, bound_by, tables_of
 from .units import constant_name, read_source
+from .untraced import untraced
 
 Constant = tuple[str, int | str]  # its file, and its line or, in a table, its name
 
@@ -63,7 +64,7 @@ class ConstantWatch:
 
         def get_noting_code(loader: SourceFileLoader, name: str) -> CodeType | None:
             code = get_code(loader, name)
-            return self._with_hooks(loader.path) if loader.path in self._files else code
+            return untraced(lambda: self._with_hooks(loader.path)) if loader.path in self._files else code
 
         SourceFileLoader.get_code = get_noting_code  # type: ignore[assignment, method-assign]
 

@@ -13,6 +13,8 @@ import pytest
 
 from . import internals
 
+_RUN_FUNCTION = pytest.Function.runtest  # A plugin or the project may put another in its place.
+
 
 class NeedsPytest(BaseException):
     """Only pytest's own protocol can say what this means."""
@@ -35,8 +37,10 @@ class Recipe:
         self._wide: list[tuple[str, Any]] = []
         self._fixtures: list[_Fixture] = []
         self._known: dict[str, bool] = {}
-        self._is_simple = all(map(self._add, getattr(item, "fixturenames", ())))
-        self._names = dict.fromkeys(self._known)
+        self._names = dict.fromkeys(getattr(item, "fixturenames", ()))
+        # `request` is among the names where only a wide fixture asks for it.
+        wanted = (name for name in self._names if name != "request" or name in internals.argument_names(item))
+        self.is_simple = isinstance(item, pytest.Function) and all(map(self._add, wanted))
 
     def _add(self, name: str) -> bool:
         """In pytest's order: a fixture comes after those that it asks for."""
@@ -61,7 +65,7 @@ class Recipe:
 
     def set_up(self, item: Any) -> None:
         """Wide fixtures are pytest's to make, so the first test that needs one is pytest's to set up."""
-        if not self._is_simple or not all(internals.is_ready(definition) for _, definition in self._wide):
+        if not self.is_simple or not all(internals.is_ready(definition) for _, definition in self._wide):
             internals.set_up(item)
             return
         values: dict[str, Any] = internals.set_up_without_fixtures(item, self._names)
@@ -76,7 +80,7 @@ class Recipe:
 
 
 def call(item: Any) -> None:
-    if type(item) is not pytest.Function:
+    if getattr(item.runtest, "__func__", None) is not _RUN_FUNCTION:
         item.runtest()
     elif (result := item.obj(**{name: item.funcargs[name] for name in internals.argument_names(item)})) is not None:
         if inspect.iscoroutine(result):

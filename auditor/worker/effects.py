@@ -27,11 +27,10 @@ _PATH_EVENTS = {
     "sqlite3.connect": (0,),
 }
 _SPAWN_EVENTS = {"subprocess.Popen", "os.system", "os.fork", "os.forkpty", "os.posix_spawn", "os.spawn", "os.exec"}
-_UNTRACED = "audit.untraced"
 _LISTING_EVENTS = {"os.listdir", "os.scandir"}
 _ATTRIBUTE_EVENTS = {"object.__getattr__", "object.__setattr__", "object.__delattr__"}
 _DEFAULTS = ("__defaults__", "__kwdefaults__")
-_WATCHED = {_UNTRACED, *_LISTING_EVENTS, "open", "exec", "socket.bind", "socket.connect"}
+_WATCHED = {*_LISTING_EVENTS, "open", "exec", "socket.bind", "socket.connect"}
 _WATCHED |= {*_PATH_EVENTS, *_SPAWN_EVENTS}
 # These open a file on behalf of their caller.
 _GO_BETWEENS = {"linecache", "tokenize", "inspect", "pathlib", "codecs", "io", "_io", "os", "pkgutil"}
@@ -84,10 +83,6 @@ class Effects:
         before, self._listing = self._listing, listing
         return listing != before
 
-    def untraced(self, work: Callable[[], object]) -> None:
-        """Python suspends tracing inside an audit hook, which makes our own work several times quicker."""
-        sys.audit(_UNTRACED, self, work)
-
     def _hear(self, event: str, arguments: tuple[Any, ...]) -> None:
         if event not in _WATCHED:
             if event in _ATTRIBUTE_EVENTS and self.on_defaults_used and arguments[1] in _DEFAULTS:
@@ -105,9 +100,6 @@ class Effects:
         elif event in _LISTING_EVENTS:
             if not str(sys._getframe(1).f_globals.get("__name__")).startswith(("importlib", "_frozen", "_pytest")):
                 self._note_read(_resolved(arguments[0]))
-        elif event == _UNTRACED:
-            if arguments[0] is self:
-                arguments[1]()
         elif event in _SPAWN_EVENTS and _asks_about_the_system(sys._getframe(1)):
             return
         elif event == "subprocess.Popen" and not os.fsdecode(arguments[0] or "sh").endswith("sh"):

@@ -31,6 +31,7 @@ _NOT_FAILURES = (pytest.skip.Exception, pytest.xfail.Exception, unittest.SkipTes
 
 class LeanRunner:
     def __init__(self, config: pytest.Config) -> None:
+        self.excuse: type[BaseException] | None = None  # how the last test that passed was skipped, if it was
         self._config = config
         self._bystanders = plugins.bystanders(config)
         self._reseeding = plugins.reseeding_hooks(config)
@@ -52,6 +53,11 @@ class LeanRunner:
                 and self._needs_no_hook(item)
             )
         return self._accepted[id(item)]
+
+    def calls_directly(self, item: pytest.Item) -> bool:
+        """Such a test asks for no fixture as it runs."""
+        recipe = self.accepts(item) and self._recipes[group_of(item)]
+        return bool(recipe and recipe.is_simple)
 
     def _needs_no_hook(self, item: pytest.Item) -> bool:
         """The same for every case of a function."""
@@ -101,6 +107,7 @@ class LeanRunner:
             if following is None and self._warnings_can_fail:
                 gc.collect()  # pytest does so at the end, and a finaliser's warning then fails the run.
         sys.unraisablehook, threading.excepthook = hooks
+        self.excuse = type(raised[0]) if raised else None
         if following is None:
             os.environ.pop("PYTEST_CURRENT_TEST", None)
         return self._judge(raised, len(item.own_markers) != marks)

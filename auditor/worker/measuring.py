@@ -12,7 +12,8 @@ import re
 import sys
 import warnings
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import chain
 from typing import Any, NoReturn
 
 from . import paths, warming
@@ -20,6 +21,8 @@ from .children import start_children_with
 from .constants import ConstantWatch
 from .effects import Effects
 from .protocol import AFTER_TESTS, BEFORE_TESTS, CONTEXT_VARIABLE, Setup, is_before_tests
+
+Arc = tuple[int, int]
 
 _START_IN_CHILD = """\
 import importlib.util, json, sys
@@ -42,6 +45,8 @@ class Measurement:
         # By file and line of a constant: for each test whose children define it, whether they all leave it unread.
         self.unread_in_children: dict[tuple[str, int], dict[str, bool]] = defaultdict(dict)
         self.measured_children: Counter[str] = Counter()  # by context, those whose every doing is accounted for
+        self._context = BEFORE_TESTS
+        self._arcs: dict[str, dict[str, set[Arc]]] = defaultdict(lambda: defaultdict(set))  # by file and context
         self._files = {paths.absolute(setup, path): path for path in setup["sources"]}
         with paths.own_imports(setup), _quietly():
             coverage = _import_coverage(setup)
@@ -54,12 +59,20 @@ class Measurement:
             if not setup["honour_pragmas"]:
                 self._coverage.clear_exclude()
             self._coverage.start()
+            # Its database takes longer to store a test's arcs than most tests take to run.
+            self._data = self._coverage.get_data()
+            self._data.add_arcs = self._note_arcs
             self._tracer = sys.gettrace()
             self.switch(os.environ.get(CONTEXT_VARIABLE, BEFORE_TESTS))
 
     def switch(self, context: str) -> None:
+        self._coverage.switch_context(context)  # This hands over the arcs so far.
         os.environ[CONTEXT_VARIABLE] = self._context = context
-        self._coverage.switch_context(context)
+
+    def _note_arcs(self, arcs: Mapping[str, Iterable[Arc]], context: str | None = None) -> None:
+        for path, found in arcs.items():
+            if found:
+                self._arcs[path][context or self._context].update(found)
 
     def was_displaced(self) -> bool:
         """A test may set a tracer of its own, or overflow the stack under ours. Coverage is then incomplete."""
@@ -98,28 +111,27 @@ class Measurement:
             seen = self._effects
             is_whole = seen and not (seen.spawned or seen.children or seen.read_sources or self.was_displaced())
             unread = self._constants.findings() if self._constants else {}
-            data = self._coverage.get_data()
-            data.set_query_context(self._context)
-            arcs = {path: data.arcs(path) for path in data.measured_files()}
+            self.switch(self._context)
+            arcs = {path: list(by_context[self._context]) for path, by_context in self._arcs.items()}
             with open(os.path.join(self._folder, f"{os.urandom(8).hex()}.json"), "w", encoding="ascii") as out:
                 json.dump([self._context, arcs, self._parent if is_whole else 0, unread], out)
 
     def finish(self) -> dict[str, Any]:
         """For each file: the contexts that ran each line, and coverage.py's summary."""
         with paths.own_imports(self._setup), _quietly():
+            self.switch(self._context)
             self._coverage.stop()
-            data = self._coverage.get_data()
             for name in glob.glob("*.json", root_dir=self._folder):
                 with contextlib.suppress(ValueError), open(os.path.join(self._folder, name), "rb") as stream:
                     context, arcs, parent, unread = json.load(stream)
                     self._note_unread(context, arcs, unread)
                     self.measured_children[context] += parent == os.getpid()
-                    data.set_context(context)
-                    data.add_arcs({path: list(map(tuple, found)) for path, found in arcs.items() if found})
-            data.add_arcs({})  # Marks the data as branch data even where nothing ran.
+                    self._note_arcs({path: list(map(tuple, found)) for path, found in arcs.items()}, context)
+            del self._data.add_arcs
+            self._data.add_arcs({path: set().union(*found.values()) for path, found in self._arcs.items()})
             files: dict[str, Any] = defaultdict(dict)
             for path, relative in self._files.items():
-                files[relative] = _by_line(data.contexts_by_lineno(path))
+                files[relative] = _by_line(self._arcs[path])
             for path, summary in self._summaries().items():
                 files[self._files[os.path.abspath(path)]]["summary"] = summary
         return files
@@ -146,11 +158,17 @@ class Measurement:
             }
 
 
-def _by_line(contexts: dict[int, list[str]]) -> dict[str, Any]:
+def _by_line(arcs: dict[str, set[Arc]]) -> dict[str, Any]:
     """The tests of a line travel as a hexadecimal number with a bit for each."""
+    contexts: dict[int, list[str]] = defaultdict(list)
+    for context, found in arcs.items():
+        for line in set(chain.from_iterable(found)):
+            if line > 0:
+                contexts[line].append(context)
+    early = {line: sorted(filter(is_before_tests, found)) for line, found in contexts.items()}
     return {
-        "tests": {line: f"{sum(1 << int(c) for c in set(found) if c.isdigit()):x}" for line, found in contexts.items()},
-        "before": {line: early for line, found in contexts.items() if (early := sorted(filter(is_before_tests, found)))},
+        "tests": {line: f"{sum(1 << int(c) for c in found if c.isdigit()):x}" for line, found in contexts.items()},
+        "before": {line: found for line, found in early.items() if found},
         "after": [line for line, found in contexts.items() if AFTER_TESTS in found],
     }
 

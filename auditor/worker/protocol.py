@@ -108,6 +108,7 @@ class Job(TypedDict, total=False):
 
     report: bool  # run everything and describe each outcome; otherwise stop at the first failure
     trace: bool  # record what each test executes and leaves behind
+    quick: bool  # with `report`: call simple tests directly, so that a failure may be for want of pytest's hooks
     probes: dict[str, dict[str, Any]]  # modules of `probes`, each with its options
     take_over: tuple[str, dict[str, Any]]  # a probe, with its options, that runs the collected tests in its own way
     keep_going: bool  # name each test that fails, and go on

@@ -24,10 +24,12 @@ from .lean import LeanRunner
 from .narrowing import Narrowing
 from .plugins import OneOrderlyProcess
 from .protocol import Job, Setup, Stage
+from .quick_protocol import QuickProtocol
 from .scouting import Scout
 from .series import Series
 from .state import SharedState
 from .tracing import Tracer
+from .untraced import untraced
 from .watching import StateWatch
 
 if not 8 <= pytest.version_tuple[0] <= 9:  # type: ignore[operator]
@@ -87,6 +89,8 @@ class Driver:
             if job.get("trace"):
                 self._tracer = Tracer(self._setup, self._events, self._indexes)
                 plugins += self._tracer.plugins
+            if job.get("quick"):
+                plugins.append(QuickProtocol())
             for name, options in job.get("probes", {}).items():
                 plugins.append(self._probe(name, options))
         except Exception:
@@ -222,8 +226,8 @@ class Driver:
         self._session = session
         self._items = list(session.items)
         self._indexes.update({id(item): index for index, item in enumerate(self._items)})
-        if self._describer:
-            self._describer.collected(self._items)
+        if describer := self._describer:
+            untraced(lambda: describer.collected(self._items))
         places = identity.places(self._items)
         skipped = {*self.job.get("skip_ids", ()), *map(tuple, self.job.get("skip_places", ()))}
         self._kept = [
@@ -242,7 +246,7 @@ class Driver:
                 swap()
         except BaseException:  # Such as a constant that divides by zero: only a real import can say what that does.
             self._events.leave("unsure", refused=True)
-        if self._state and "watch" in self.job and (self.job.get("redo") or any(map(swapping.changes_data, self._swaps))):
+        if self._state and "watch" in self.job and any(map(swapping.changes_data, self._swaps)):
             self._state.change()  # That change was ours.
         if "tests" not in self.job:
             return self._run_tests(session, self._kept) if self.job.get("lean") else None

@@ -12,8 +12,8 @@ import operator
 import sys
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any
 from types import AsyncGeneratorType, CodeType, CoroutineType, FunctionType, GeneratorType, ModuleType
+from typing import Any
 
 from .defaults import changed_default, put_default
 from .events import Events
@@ -78,7 +78,9 @@ class Swapper:
 
         return [run_again]
 
-    def swaps(self, edit: Edit, homes: Homes, table: dict[str, Homes], *, counts_steps: bool = True) -> list[Swap] | None:
+    def swaps(
+        self, edit: Edit, homes: Homes, table: dict[str, Homes], *, counts_steps: bool = True
+    ) -> list[Swap] | None:
         """What puts the mutant in place. `homes` are those of a constant, and `table` has those of a table's names."""
         if table:
             rebuilding, code = self._rebuild(edit, table), self.prepare(edit, str)

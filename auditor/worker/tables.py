@@ -55,7 +55,9 @@ def tables_of(tree: ast.Module) -> list[Table]:
     if not any(map(_may_compute, tree.body)) or any(map(_imports_every_name, tree.body)):
         return []
     plain = {statement: uses for statement in tree.body if (uses := _uses(statement))}
-    bound = {statement: plain[statement].bound if statement in plain else bound_by(statement) for statement in tree.body}
+    bound = {
+        statement: plain[statement].bound if statement in plain else bound_by(statement) for statement in tree.body
+    }
     pure = frozenset(_PURE_BUILTINS.difference(*bound.values()))
     functions = {statement.name for statement in plain if isinstance(statement, ast.FunctionDef)}
     while True:
@@ -84,7 +86,9 @@ def table_changed_by(module: SourceModule, tables: Iterable[Table], edit: Edit) 
                 before, after = _uses(old[0]), _uses(new[0])
                 known = {*table.names, *table.functions}
                 is_alike = before and after and before.bound == after.bound
-                return table if is_alike and after and _keeps_to(after, known, table.functions, table.builtins) else None
+                return (
+                    table if is_alike and after and _keeps_to(after, known, table.functions, table.builtins) else None
+                )
     return None
 
 
@@ -156,10 +160,10 @@ def _uses(statement: ast.stmt) -> _Uses | None:
     """None for a statement that may do more than compute with the names that it uses."""
     if not isinstance(statement, _STATEMENTS) or (isinstance(statement, ast.AnnAssign) and not statement.value):
         return None
-    bound, own, called, read, callees = bound_by(statement), set(), set(), set(), set()
+    own, called, read, callees = set[str](), set[str](), set[str](), set[ast.AST]()
     is_function = isinstance(statement, ast.FunctionDef)
     for node in _evaluated(statement):
-        if isinstance(node, _FORBIDDEN) or getattr(node, "decorator_list", ()) or getattr(node, "type_params", ()):
+        if isinstance(node, _FORBIDDEN) or any(getattr(node, part, None) for part in ("decorator_list", "type_params")):
             return None
         if isinstance(node, ast.Attribute) and (node.attr.startswith(("_", "gi_")) or type(node.ctx) is not ast.Load):
             return None
@@ -173,7 +177,7 @@ def _uses(statement: ast.stmt) -> _Uses | None:
             if not is_function:
                 return None
             own.add(node.name)
-    return _Uses(bound, called - own, read - own)
+    return _Uses(bound_by(statement), called - own, read - own)
 
 
 def _evaluated(node: ast.AST) -> Iterator[ast.AST]:

@@ -23,6 +23,7 @@ from .measuring import Measurement
 from .protocol import AFTER_TESTS, Setup, Stage
 from .snapshot import Snapshot
 from .state import SharedState
+from .untraced import untraced
 
 _SESSION_HOOKS = ("pytest_runtestloop", "pytest_sessionfinish", "pytest_terminal_summary", "pytest_unconfigure")
 _get_random_state = random.getstate  # Held here because tests patch it.
@@ -61,7 +62,7 @@ class Tracer:
 
     @pytest.hookimpl(wrapper=True)
     def pytest_runtestloop(self, session: pytest.Session) -> Generator[None, object, object]:
-        self._state = SharedState(self._setup, map(identity.parameters, session.items))
+        self._state = untraced(lambda: SharedState(self._setup, map(identity.parameters, session.items)))
         self._state.change()
         self._effects.changed_files()
         self._effects.changed_tree()
@@ -84,12 +85,12 @@ class Tracer:
     def pytest_runtest_protocol(self, item: pytest.Item) -> Generator[None, object, object]:
         index = self._indexes[id(item)]
         busy = threading.active_count() > 1
-        self._effects.untraced(lambda: self._begin(index))
+        untraced(lambda: self._begin(index))
         try:
             return (yield)
         finally:
             incomplete = self._measurement.was_displaced()
-            self._effects.untraced(lambda: self._report(index, item, incomplete=incomplete, threaded=busy))
+            untraced(lambda: self._report(index, item, incomplete=incomplete, threaded=busy))
 
     def _begin(self, index: int) -> None:
         self._switch(str(index))
@@ -103,6 +104,7 @@ class Tracer:
             del linecache.cache[path]  # Or only the first test to look at a source would be seen to.
 
     def _report(self, index: int, item: pytest.Item, **doubts: bool) -> None:
+        self._note_fixtures(internals.fixture_definitions(item).values())
         changes = {self._state.change(str(item.path)), *(value.change() for value in self._fixture_values.values())}
         wrote = self._effects.changed_files(in_test_folders=bool(self._fixtures_of_test))
         if wrote or ((self._effects.spawned or self._effects.children) and self._effects.changed_tree()):
@@ -134,7 +136,10 @@ class Tracer:
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtest_teardown(self, item: pytest.Item) -> None:
-        numbers = (self._fixture_numbers.get(id(definition)) for definition in internals.fixtures_in_use(item))
+        self._note_fixtures(internals.fixtures_in_use(item))
+
+    def _note_fixtures(self, definitions: Iterable[object]) -> None:
+        numbers = (self._fixture_numbers.get(id(definition)) for definition in definitions)
         self._fixtures_of_test.update(number for number in numbers if number is not None)
 
     def pytest_fixture_post_finalizer(self, fixturedef: Any) -> None:

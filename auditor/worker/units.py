@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import functools
 import re
 import tokenize
 import warnings
@@ -81,6 +82,8 @@ class SourceModule:
             for statement in self.tree.body
             if isinstance(statement, ast.ImportFrom) and statement.module == "__future__"
         ]
+        self._top_statements = functools.cache(functools.partial(_sharing_lines, self.tree.body))
+        self._units: dict[Lines, tuple[Lines, ...]] = {}
         self._originals: dict[tuple[Lines, ...], tuple[CodeType, int]] = {}
 
     def lines_of(self, edit: Edit) -> Lines:
@@ -89,7 +92,11 @@ class SourceModule:
 
     def unit(self, edit: Edit) -> tuple[Lines, ...]:
         """The lines to compile: the outermost function or statement, under the headers of its classes."""
-        lines = self.lines_of(edit)
+        if (lines := self.lines_of(edit)) not in self._units:
+            self._units[lines] = self._unit(lines)
+        return self._units[lines]
+
+    def _unit(self, lines: Lines) -> tuple[Lines, ...]:
         kept = [future for future in self._future if future[1] < lines[0]]
         body: Sequence[ast.stmt] = self.tree.body
         while True:
@@ -132,7 +139,7 @@ class SourceModule:
 
     def changed_constant(self, edit: Edit) -> tuple[int, CodeType] | None:
         """Where the edit only gives a constant another literal: the line of its statement, and the new value."""
-        statements, span = _sharing_lines(self.tree.body, self.lines_of(edit))
+        statements, span = self._top_statements(self.lines_of(edit))
         if len(statements) != 1 or not (name := constant_name(statements[0])):
             return None
         start, end = self.starts[span[0] - 1], self.starts[span[1]]
@@ -152,7 +159,7 @@ class SourceModule:
     def call_statement(self, edit: Edit) -> ast.stmt | None:
         """The module-level `NAME = call(...)` around the edit, or the function in whose decorators it lies."""
         lines = self.lines_of(edit)
-        statements = _sharing_lines(self.tree.body, lines)[0]
+        statements = self._top_statements(lines)[0]
         match statements:
             case [ast.Assign(targets=[ast.Name()], value=ast.Call())]:
                 return statements[0]

@@ -88,6 +88,7 @@ def _scopes(code: CodeType) -> dict[tuple[str, int], tuple[int, set[str], set[st
     return scopes
 
 
+@functools.lru_cache(maxsize=8)
 def _statement_lines(module: SourceModule, lines: Lines) -> Lines:
     """Widen to whole statements, since Python reports only some lines of one that has several."""
     touched = [lines, *(span for span in _headers(module) if span[0] <= lines[1] and span[1] >= lines[0])]

@@ -12,6 +12,7 @@ import pytest
 from .. import identity
 from ..events import Events
 from ..protocol import Setup
+from ..untraced import untraced
 from .outcomes import OutcomeWatch
 from .plain_data import spell
 from .recorder import Recorder
@@ -30,7 +31,8 @@ class Probe(OutcomeWatch):
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_protocol(self, item: pytest.Item) -> Generator[None, object, object]:
         self._recorder.reset()
-        parameters = {name: _digest(spell(value)) for name, value in identity.parameters(item).items()}
+        self.reports, self.error = [], None
+        parameters = untraced(lambda: {name: _digest(spell(each)) for name, each in identity.parameters(item).items()})
         is_visible = self._is_visible(item)
         result = yield
         executed = ((*self._recorder.sites[n], guarded) for n, guarded in list(self._recorder.executed.items()))

@@ -14,6 +14,7 @@ import pytest
 
 from .. import internals, paths
 from ..protocol import Setup
+from ..untraced import untraced
 from .sites import RECORDER, Instrumenter, Site
 
 _frame, _thread, _handled = sys._getframe, threading.get_ident, sys.exception  # Held here because tests patch them.
@@ -51,7 +52,7 @@ class Recorder:
                 with open(path, "rb") as stream, warnings.catch_warnings():
                     warnings.simplefilter("ignore")
                     tree = ast.parse(source := stream.read(), path)
-                    instrumenter.instrument(tree, source)
+                    untraced(lambda: instrumenter.instrument(tree, source))
                     self._codes[path] = compile(tree, path, "exec", dont_inherit=True)
             except (OSError, SyntaxError, ValueError, RecursionError):
                 return None

@@ -44,7 +44,7 @@ class Probe(Rerunner):
     def work(self, session: pytest.Session) -> None:
         hooks = self._own_hooks(session.config)
         self.events.emit("hooks", hooks=hooks)
-        for index in self.run_each(self.options["order"]):
+        for index in self.run_each(self.options["order"], set(self.options.get("unwatched", ()))):
             message = next((internals.crash_message(report) for report in self.reports if report.failed), "")
             # A doctest's report begins with numbered lines of its text.
             lines = (line for line in message.splitlines() if line.strip() and not line[:3].isdigit())

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from typing import Any
 
 import pytest
 
 from .. import identity, internals
 from ..events import Events
+from ..lean import LeanRunner
 from ..narrowing import Narrowing
 from ..protocol import Setup
 from .outcomes import OutcomeWatch
@@ -42,8 +43,12 @@ class Rerunner(OutcomeWatch):
     def work(self, session: pytest.Session) -> None:
         raise NotImplementedError
 
-    def run_each(self, indexes: Sequence[int]) -> Iterator[int]:
-        """Yields each index once its test has run. Every fixture is torn down by the end."""
+    def run_each(self, indexes: Sequence[int], unwatched: Container[int] = ()) -> Iterator[int]:
+        """Yields each index once its test has run. Every fixture is torn down by the end.
+
+        `unwatched` tests run only for what they leave behind, in the quickest way.
+        """
+        lean = LeanRunner(self.items[min(self.items)].config) if unwatched and self.items else None
         present = [index for index in indexes if index in self.items]
         for index, following in zip(present, [*present[1:], None], strict=False):
             item = self.items[index]
@@ -54,5 +59,8 @@ class Rerunner(OutcomeWatch):
             self.reports, self.error = [], None
             self.events.emit("trying", index=index)
             after = None if following is None or following == index else self.items[following]
+            if lean and index in unwatched and lean.accepts(item):
+                lean.run(item, after, lambda: False)
+                continue
             item.config.hook.pytest_runtest_protocol(item=item, nextitem=after)
             yield index
