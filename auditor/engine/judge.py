@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import functools
+import itertools
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from typing import TypeGuard
 
 from auditor.engine.baseline import Baseline
 from auditor.engine.bench import Bench
@@ -46,19 +48,22 @@ class Judge:
 
     def judge_in_series(self, lane: Lane, candidates: Sequence[Candidate]) -> list[Candidate]:
         """Sets the status of those that the cache knows or a quick test kills, and returns the others."""
-        entries = []
+        choices = []
         for candidate in candidates:
             reach = self._map.of(candidate.mutant.file, candidate.reach)
-            entry = self._planner.entry(candidate, reach, self._series.fit_tests)
-            if candidate.may_redo or not entry.tests or not self._can_fork:
+            users = self._map.readers(candidate, reach).tests | self._map.unseen_users(candidate.mutant.file)
+            entries = self._series.entries(self._planner.entry(candidate, reach), users)
+            if candidate.may_redo or not entries or not self._can_fork:
                 continue
             if recalled := self._memory and self._memory.recall(candidate, self._basis(lane, candidate, reach)):
                 self._conclude(candidate, reach, recalled)
             else:
-                entries.append(entry)
-        if len(entries) > 1 and self.has_warm_route(lane):
-            for entry, lead in zip(entries, self._series.run(lane, entries, self._runner.hooked), strict=True):
-                self._follow(lane, entry.candidate, lead)
+                choices.append(entries)
+        for choice in itertools.zip_longest(*choices):
+            entries = sorted(filter(self._is_still_wanted, choice), key=lambda entry: entry.after)
+            if len(entries) > 1 and self.has_warm_route(lane):
+                for entry, lead in zip(entries, self._series.run(lane, entries, self._runner.hooked), strict=True):
+                    self._follow(lane, entry.candidate, lead)
         return [candidate for candidate in candidates if candidate.mutant.id not in self._judged]
 
     def judge(self, lane: Lane, candidate: Candidate) -> None:
@@ -66,16 +71,21 @@ class Judge:
         reach = self._map.of(candidate.mutant.file, candidate.reach)
         self._conclude(candidate, reach, self._recall_or_try(lane, candidate, reach))
 
+    def _is_still_wanted(self, entry: Entry | None) -> TypeGuard[Entry]:
+        lead = self._leads.get(entry.candidate.mutant.id, NO_LEAD) if entry else NO_LEAD
+        return bool(entry and entry.candidate.mutant.id not in self._judged and not (lead.failed or lead.is_refused))
+
     def _follow(self, lane: Lane, candidate: Candidate, lead: Lead) -> None:
         reach = self._map.of(candidate.mutant.file, candidate.reach)
-        if not lead.failed & self._planner.free_of_import(candidate, reach):
-            self._leads[candidate.mutant.id] = lead
+        ran = self._map.with_prerequisites(lead.failed)
+        if not ran or ran & ~self._planner.free_of_import(candidate, reach):
+            self._leads[candidate.mutant.id] = self._leads.get(candidate.mutant.id, NO_LEAD).followed_by(lead)
             return
         killer = next(indexes_of(lead.failed))
         verdict = Verdict("killed", None, killer, self._baseline.cases[killer].id)
         if self._memory:
             basis = self._basis(lane, candidate, reach)(killer)
-            self._memory.keep(candidate, verdict, basis, lead.failed, lead.entered)
+            self._memory.keep(candidate, verdict, basis, ran, lead.entered)
         self._conclude(candidate, reach, verdict)
 
     def _conclude(self, candidate: Candidate, reach: Reach, verdict: Verdict) -> None:

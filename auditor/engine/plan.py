@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -85,9 +86,10 @@ class Planner:
         unseen = known.unseen_users(mutant.file)
         readers = known.readers(candidate, reach)
         if self.runs_at_import(candidate, reach):
-            yield from self._at_import(mutant, readers, lead)
+            yield from self._at_import(candidate, readers, lead)
         elif reach or readers or unseen or candidate.may_redo:
             yield from self._in_imported_code(mutant, readers, readers.tests | unseen, lead)
+            yield from self._cold_guess(candidate)  # for one that cannot be swapped in
         else:
             return
         yield from (Attempt("cold", lean=True), Attempt("cold"), PLAIN)
@@ -105,9 +107,9 @@ class Planner:
         for seed in range(_OTHER_DRAWS if tests else 0):
             yield Attempt("warm", tuple(indexes_of(tests)), lean=True, is_conclusive=False, seed=seed)
 
-    def entry(self, candidate: Candidate, reach: Reach, fit_tests: Tests) -> Entry:
-        """The mutant's place in a series."""
-        tests = self._map.readers(candidate, reach).tests & fit_tests & ~self._slow
+    def entry(self, candidate: Candidate, reach: Reach) -> Entry:
+        """The tests that a series might try on the mutant."""
+        tests = self._map.readers(candidate, reach).tests & ~self._slow
         guesses = self._history.killers_on_the_line(candidate.mutant, tests)
         return Entry(candidate, tests, guesses, tests & ~self.free_of_import(candidate, reach))
 
@@ -134,21 +136,23 @@ class Planner:
         tests = tuple(indexes_of(self._map.with_prerequisites(1 << killer)))
         return Attempt(route, tests, lean=True, is_conclusive=False)
 
-    def _at_import(self, mutant: Mutant, reach: Reach, lead: Lead) -> Iterator[Attempt]:
+    def _at_import(self, candidate: Candidate, reach: Reach, lead: Lead) -> Iterator[Attempt]:
         """Collection is dear, so look for one killer in a cheaper way first."""
-        known = self._map
+        known, mutant = self._map, candidate.mutant
         for killer in indexes_of(lead.failed):
             yield self.proof("cold", killer)
         # A test with threads may wait out a timeout of its own, and would then do so again in the proof.
         if quick := reach.tests & ~(self._slow | known.concurrent | lead.failed | lead.passed | lead.stuck):
             ranked = _ranked(self._history.likely_killers(mutant, quick), quick, self._slow)
             yield Attempt("warm", ranked, lean=True, is_conclusive=False, proven_on="cold")
-        yield from self._cold_guess(mutant)
+        yield from self._cold_guess(candidate)
 
-    def _cold_guess(self, mutant: Mutant) -> Iterator[Attempt]:
-        known = self._map
+    def _cold_guess(self, candidate: Candidate) -> Iterator[Attempt]:
+        known, mutant = self._map, candidate.mutant
         if not self._history.survivors_in_a_row(mutant, "cold"):
-            groups = dict.fromkeys(map(known.group_of, self._history.likely_killers(mutant, known.everything)))
+            users = known.users_of_name(candidate) & ~self._slow
+            likely = self._history.likely_killers(mutant, users or known.everything)
+            groups = dict.fromkeys(map(known.group_of, (*likely, *itertools.islice(indexes_of(users), _GUESSES))))
             if tests := known.with_prerequisites(sum(list(groups)[:_GUESSED_GROUPS])):
                 yield Attempt("cold", tuple(indexes_of(tests)), lean=True, is_conclusive=False)
 
@@ -170,7 +174,6 @@ class Planner:
         if not is_whole:
             yield Attempt("warm", order, lean=True)
         yield from (Attempt("warm", lean=True), Attempt("warm"))
-        yield from self._cold_guess(mutant)  # for one that cannot be swapped in
 
     def _comes_early(self, guesses: list[int], order: tuple[int, ...]) -> bool:
         """Whether a run of its own for the best guess would save nothing."""

@@ -8,6 +8,7 @@ from __future__ import annotations
 import functools
 import operator
 import re
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -26,6 +27,7 @@ _CHEAP_SECONDS = 0.005
 # Going through a module's values reads its constants without looking at their names.
 _NAMESPACE = rb"(?:\b(?:globals|locals)\(\)|\bvars\((?!self\b)[^()]*\)|(?<!self)\.__dict__)"
 _NAMESPACE_VALUES = re.compile(rb"%b\.(?:values|items)\(|(?:=|return) *%b *\r?$" % (_NAMESPACE, _NAMESPACE), re.M)
+_ASSIGNMENT = re.compile(r"[ \t]*(\w+) *[:=]")
 _CLOSURE_READERS = re.compile(rb"__closure__|getclosurevars|cloudpickle|\bdill\b")
 
 
@@ -225,6 +227,16 @@ class ReachMap:
         found: dict[str, Any] = self._constants.get(candidate.mutant.file, {}).get(str(candidate.constant), {})
         return found
 
+    def users_of_name(self, candidate: Candidate) -> Tests:
+        """A guess for a mutant in `NAME = ...`: the tests that run other lines of its file where that name stands."""
+        source, (first, last) = candidate.source, candidate.reach
+        if not (name := _ASSIGNMENT.match(source.text, source.line_starts[first - 1])):
+            return 0
+        lines = {
+            bisect_right(source.line_starts, found.start()) for found in re.finditer(rf"\b{name[1]}\b", source.text)
+        }
+        return self.of_places((source.path, line) for line in lines if not first <= line <= last).tests
+
     def of_places(self, places: Iterable[tuple[str, int]]) -> Reach:
         found = [self.of(path, (line, line)) for path, line in places]
         tests = functools.reduce(operator.or_, (reach.tests for reach in found), 0)
@@ -249,15 +261,21 @@ class ReachMap:
         """Whether their order is of no account."""
         return not tests & self.entangled
 
-    def self_contained(self) -> Tests:
-        """The tests that need no other, leave nothing behind, and stay in their own thread and process."""
-        others = functools.reduce(
-            operator.or_, self._changing_groups, self.entangled | self.outsiders | self.concurrent
-        )
-        others |= _from_the_first(self._prerequisites, self.everything)
-        for file, writers in self._own_writers.items():
-            others |= _from_the_first(writers, self._files_tests[file])
-        return self.everything & ~others if self.is_complete else 0
+    def stretches(self) -> dict[int, Tests]:
+        """The tests that leave nothing behind and stay in their own thread and process, by their last prerequisite.
+
+        That is -1 for those that need no other. They end at the first prerequisite that leaves more than plain state.
+        """
+        unruly = functools.reduce(operator.or_, (*self._changing_groups, *self._fixture_users.values()), 0)
+        unruly |= self.outsiders | self.concurrent
+        found: dict[int, Tests] = defaultdict(int)
+        calm = self.everything & ~(unruly | self.writers) if self.is_complete else 0
+        for tests in self._files_tests.values():
+            own = tests & self.writers & ~self.open_writers
+            for index in indexes_of(tests & calm):
+                if not (earlier := (self._prerequisites | own) & (1 << index) - 1) & unruly:
+                    found[earlier.bit_length() - 1] |= 1 << index
+        return found
 
     def shares_a_fixture(self, index: int) -> bool:
         return any(users >> index & 1 for users in self._fixture_users.values())

@@ -93,7 +93,7 @@ class Runner:
             job["homes"], job["table"] = self._map.homes(candidate), self._map.table(candidate)
             job["redo"] = candidate.may_redo
             job["steps"] = [self._allowed_steps.get((*place, i), self._step_floor) for i in self._tests(attempt)]
-            if attempt.tests is not None and attempt.is_conclusive:
+            if attempt.tests and attempt.is_conclusive:
                 job["watch"] = list(indexes_of(self._map.open_writers))
                 job["watch_own"] = list(indexes_of(self._map.writers & ~self._map.open_writers))
         if attempt.route in ("plain", "fresh"):

@@ -12,13 +12,14 @@ from auditor.engine.lane import Lane
 from auditor.engine.reach import ReachMap, Tests, indexes_of, tests_of
 from auditor.engine.run import Event
 from auditor.engine.vetting import Candidate
-from auditor.worker.protocol import Job, Trial
+from auditor.worker.protocol import Job, SeriesOrder, Trial
 
 # A test that takes this much longer than on the unchanged code is broken off, and another is tried.
 _GRACE_SECONDS = 0.02
 _SLOWDOWN_ALLOWED = 10
 _LONGEST_SILENCE = 2.0
 _LONGEST_SERIES = 150
+_MOST_STRETCHES = 3
 
 
 class Lead(NamedTuple):
@@ -30,6 +31,9 @@ class Lead(NamedTuple):
     entered: list[tuple[str, str]] | None = None
     is_refused: bool = False  # it cannot be put into what is already imported
 
+    def followed_by(self, later: Lead) -> Lead:
+        return later._replace(passed=self.passed | later.passed, stuck=self.stuck | later.stuck)
+
 
 NO_LEAD = Lead()
 
@@ -39,6 +43,7 @@ class Entry(NamedTuple):
     tests: Tests
     guesses: Sequence[int] = ()
     last: Tests = 0  # a kill by one of these would need a fresh import as well
+    after: int = -1  # the last prerequisite of these tests
 
 
 def in_series(candidates: Sequence[Candidate], lanes: int) -> list[Sequence[Candidate]]:
@@ -52,23 +57,40 @@ class Series:
     def __init__(self, baseline: Baseline, reach_map: ReachMap) -> None:
         self._cases = baseline.cases
         self._map = reach_map
-        self.fit_tests = 0 if reach_map.needs_whole_suite or reach_map.reached_outside else reach_map.self_contained()
+        stretches = {} if reach_map.needs_whole_suite or reach_map.reached_outside else reach_map.stretches()
+        self.fit_tests = stretches.get(-1, 0)
+        self._stretches = {
+            after: (tests, reach_map.with_prerequisites(tests) & ~tests) for after, tests in stretches.items()
+        }
+
+    def entries(self, wanted: Entry, users: Tests) -> list[Entry]:
+        """The likeliest first. Prerequisites run without the mutant, so none may be among its `users`."""
+        found = [
+            wanted._replace(tests=some, last=wanted.last & some, after=after)
+            for after, (tests, prerequisites) in self._stretches.items()
+            if (some := wanted.tests & tests) and not prerequisites & users
+        ]
+        return sorted(found, key=lambda entry: (entry.tests == entry.last, -entry.tests.bit_count()))[:_MOST_STRETCHES]
 
     def run(self, lane: Lane, entries: Sequence[Entry], hooked: frozenset[str], *, every: bool = False) -> list[Lead]:
-        """A lead for each entry. With `every`, the first killer does not end a mutant's tests."""
+        """A lead for each entry; they come in the order of `after`. With `every`, a mutant meets all of its tests."""
         leads: list[Lead] = []
         while len(leads) < len(entries):
             job = self._job(entries[len(leads) :], hooked, every=every)
             all_tests = sum(seconds for _, seconds in job["series"]["tests"]) if every else 0
-            leads += map(_lead, lane.run("warm", job, Limit(stall=_LONGEST_SILENCE + all_tests)).all("tried"))
-            if len(leads) < len(entries):
+            slowest = max((self._cases[index].seconds for index in job["series"]["prerequisites"]), default=0)
+            run = lane.run("warm", job, Limit(stall=_LONGEST_SILENCE + all_tests + _SLOWDOWN_ALLOWED * slowest))
+            leads += map(_lead, run.all("tried"))
+            if len(run.all("preparing")) > len(run.all("prepared")):
+                leads += [NO_LEAD] * (len(entries) - len(leads))
+            elif len(leads) < len(entries):
                 leads.append(NO_LEAD)  # This one spoiled the fork.
         return leads
 
     def _job(self, entries: Sequence[Entry], hooked: frozenset[str], *, every: bool) -> Job:
-        cases, wanted = self._cases, 0
+        cases, wanted, prerequisites = self._cases, 0, 0
         trials: list[Trial] = []
-        for candidate, tests, guesses, last in entries:
+        for candidate, tests, guesses, last, after in entries:
             trials.append(
                 {
                     "edit": candidate.edit,
@@ -76,17 +98,21 @@ class Series:
                     "table": self._map.table(candidate),
                     "tests": f"{tests:x}",
                     "last": f"{last:x}",
+                    "after": after,
                     "guesses": list(guesses),
                 }
             )
             wanted |= tests
+            prerequisites |= self._stretches[after][1]
         ranked = sorted(indexes_of(wanted), key=lambda index: (cases[index].place[1], cases[index].seconds))
         patience = [
             (index, _GRACE_SECONDS + _SLOWDOWN_ALLOWED * cases[index].seconds)
             for index in ranked
             if cases[index].place[0] not in hooked
         ]
-        return {"keep_going": True, "series": {"trials": trials, "tests": patience, "every": every}}
+        needed = list(indexes_of(prerequisites))
+        order: SeriesOrder = {"trials": trials, "tests": patience, "prerequisites": needed, "every": every}
+        return {"keep_going": True, "lean": True, "hooked": sorted(hooked), "series": order}
 
 
 def _lead(found: Event) -> Lead:

@@ -50,7 +50,7 @@ class Observatory:
         orders = [order for each in exposures if each.kind != "import" and (order := self._order(each))["tests"]]
         orders.sort(key=lambda order: (order["edit"]["file"], order["edit"]["start"]))
         lanes = max(1, min(self._bench.project.jobs, len(orders) // _WORTH_A_LANE))
-        shares = [orders[len(orders) * n // lanes : len(orders) * (n + 1) // lanes] for n in range(lanes)]
+        shares = [orders[n::lanes] for n in range(lanes)]  # Neighbours cost alike.
         runs = self._bench.map(self._watch_in, list(filter(None, shares)))
         return {event["id"]: cast(Observed, event) for run in runs for event in run.all("observed")}
 

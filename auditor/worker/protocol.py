@@ -85,12 +85,14 @@ class Trial(TypedDict):
     table: dict[str, list[tuple[str, str]]]  # as in a job
     last: str  # those of `tests` to try after all others
     tests: str  # those that could notice it, as a hexadecimal number with a bit for each
+    after: int  # the prerequisites up to this test must have run
     guesses: list[int]
 
 
 class SeriesOrder(TypedDict):
     trials: list[Trial]
     tests: list[tuple[int, float]]  # in the order in which to try them, each with the seconds that it may take
+    prerequisites: list[int]  # in the suite's order; each runs once, without any mutant
     every: bool  # go on after a mutant's first killer
 
 

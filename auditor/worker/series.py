@@ -73,9 +73,18 @@ class Series:
         self._credit = 1.0  # how many more long looks may be in vain
         self._has_failed = self._was_interrupted = False
 
-    def run(self, order: SeriesOrder) -> None:
-        self._patience = dict(order["tests"])
+    def run(self, order: SeriesOrder, run_as_in_the_suite: Callable[[list[pytest.Item]], object]) -> None:
+        """`run_as_in_the_suite` does not return where a test fails."""
+        self._patience, prerequisites = dict(order["tests"]), order["prerequisites"]
         for trial in order["trials"]:
+            if due := [self._items[test] for test in prerequisites if test <= trial["after"]]:
+                del prerequisites[: len(due)]
+                self._events.emit("preparing")
+                internals.leave_others(due[0])
+                run_as_in_the_suite(due)
+                self._effects.changed_files()
+                self._state.change()
+                self._events.emit("prepared")
             found = self._try(trial, every=order["every"])
             if self._effects.changed_files() or self._state.change() != "none":
                 return

@@ -264,9 +264,14 @@ class Driver:
         try:
             series = Series(self._setup, self._events, self._items, self._lean_runner(), self._swapper, self._state)
             session.config.pluginmanager.register(series)
-            series.run(self.job["series"])
+            series.run(self.job["series"], functools.partial(self._run_or_leave, session))
         finally:
             _exit(0)  # What it has not reported by now is left to other runs.
+
+    def _run_or_leave(self, session: pytest.Session, items: list[pytest.Item]) -> None:
+        self.job["keep_going"] = False
+        self._run_tests(session, items)
+        self.job["keep_going"] = True
 
     def _run_and_leave(self, session: pytest.Session, items: list[pytest.Item]) -> None:
         """The end of the session belongs to a run of the whole suite, not to a part of it."""

@@ -106,7 +106,8 @@ class Builder:
         if edit is None:
             return list(self._steps.values())
         unit = self._module.unit(edit)[-1:]
-        return list({**self._steps, unit: self._module.compile(unit, edit, _without_annotations)[0]}.values())
+        changed = self._module.compile(unit, edit, _without_annotations)[0]
+        return [changed if each == unit else code for each, code in self._steps.items()]
 
     def values(self, steps: Iterable[CodeType]) -> dict[str, object]:
         namespace: dict[str, Any] = {"__builtins__": self._builtins}

@@ -17,6 +17,9 @@ from .subjects import Subject, Subjects
 Tests = tuple[int, ...]
 Traces = dict[int, Trace]
 
+# A record with gaps can show a difference but never sameness, so fewer of those are worth making.
+_COST_OF_GAPS = 4
+
 
 @dataclass
 class _Trial:
@@ -107,7 +110,8 @@ class Inquiry:
 
     def _has_work_left(self, trial: _Trial, references: Traces, before: int) -> bool:
         earlier = (references[test] for test in trial.tests if test < before and test in references)
-        return sum(trace["work"] for trace in earlier if trace["passed"]) < self._bounds["work"]
+        spent = (trace["work"] * (1 if trace["is_whole"] else _COST_OF_GAPS) for trace in earlier if trace["passed"])
+        return sum(spent) < self._bounds["work"]
 
     def _record_unchanged(self, batch: list[_Trial], tests: Iterable[int], *, as_control: bool = False) -> Traces:
         def run() -> Traces:
