@@ -75,16 +75,22 @@ class Series:
     def run(self, lane: Lane, entries: Sequence[Entry], hooked: frozenset[str], *, every: bool = False) -> list[Lead]:
         """A lead for each entry; they come in the order of `after`. With `every`, a mutant meets all of its tests."""
         leads: list[Lead] = []
+        spoiler = None
         while len(leads) < len(entries):
             job = self._job(entries[len(leads) :], hooked, every=every)
             all_tests = sum(seconds for _, seconds in job["series"]["tests"]) if every else 0
             slowest = max((self._cases[index].seconds for index in job["series"]["prerequisites"]), default=0)
             run = lane.run("warm", job, Limit(stall=_LONGEST_SILENCE + all_tests + _SLOWDOWN_ALLOWED * slowest))
             leads += map(_lead, run.all("tried"))
+            spoiler = None if run.first("tried") else spoiler
             if len(run.all("preparing")) > len(run.all("prepared")):
                 leads += [NO_LEAD] * (len(entries) - len(leads))
             elif len(leads) < len(entries):
-                leads.append(NO_LEAD)  # This one spoiled the fork.
+                # This one spoiled the fork. Where its neighbour did too, so would the rest of their function.
+                previous, spoiler = spoiler, _place(entries[len(leads)])
+                leads.append(NO_LEAD)
+                while previous == spoiler and len(leads) < len(entries) and _place(entries[len(leads)]) == spoiler:
+                    leads.append(NO_LEAD)
         return leads
 
     def _job(self, entries: Sequence[Entry], hooked: frozenset[str], *, every: bool) -> Job:
@@ -113,6 +119,10 @@ class Series:
         needed = list(indexes_of(prerequisites))
         order: SeriesOrder = {"trials": trials, "tests": patience, "prerequisites": needed, "every": every}
         return {"keep_going": True, "lean": True, "hooked": sorted(hooked), "series": order}
+
+
+def _place(entry: Entry) -> tuple[str, str]:
+    return entry.candidate.mutant.file, entry.candidate.mutant.function
 
 
 def _lead(found: Event) -> Lead:

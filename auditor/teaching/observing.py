@@ -50,7 +50,10 @@ class Observatory:
         orders = [order for each in exposures if each.kind != "import" and (order := self._order(each))["tests"]]
         orders.sort(key=lambda order: (order["edit"]["file"], order["edit"]["start"]))
         lanes = max(1, min(self._bench.project.jobs, len(orders) // _WORTH_A_LANE))
-        shares = [orders[n::lanes] for n in range(lanes)]  # Neighbours cost alike.
+        # Neighbours share records of the unchanged code, but they also cost alike, so they are dealt out in hands.
+        shares: list[list[Order]] = [[] for _ in range(lanes)]
+        for start in range(0, len(orders), _WORTH_A_LANE):
+            shares[start // _WORTH_A_LANE % lanes] += orders[start : start + _WORTH_A_LANE]
         runs = self._bench.map(self._watch_in, list(filter(None, shares)))
         return {event["id"]: cast(Observed, event) for run in runs for event in run.all("observed")}
 

@@ -121,7 +121,7 @@ class Snapshot:
                 if not are_same(_without_lazy_names(old), found[-1][1]):
                     changed.append(mapping)
         for thing, old, new in self._others.changes():
-            if not are_same(old, new):
+            if not are_same(old, new) and not _is_same_set_of_code(thing, old, new):
                 changed.append(thing)
                 found.append((thing, new))
         self._readings, self._cache_readings = readings, cache_readings
@@ -239,6 +239,12 @@ def are_same(old: list[object], new: list[object]) -> bool:
         one is other or (type(one) is type(other) and type(one) in (str, int, bytes) and one == other)
         for one, other in zip(old, new, strict=True)
     )
+
+
+def _is_same_set_of_code(thing: object, old: list[object], new: list[object]) -> bool:
+    """Swapping a mutant in and out changes the order of such a set."""
+    is_of_code = type(thing) is set and all(type(member) is types.CodeType for member in new)
+    return is_of_code and set(map(id, old)) == set(map(id, new))
 
 
 def _without_lazy_names(copy: list[object], *, keep_modules: bool = False) -> list[object]:
