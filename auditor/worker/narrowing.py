@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import unittest
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -46,8 +47,11 @@ class Narrowing:
         if isinstance(collector, pytest.Module) and acts_at_import(collector.path):
             try:
                 collector.obj  # noqa: B018 - Importing this file may change what the wanted tests see.
-            except BaseException:
-                return None  # pytest will meet this too, and report it properly.
+            except BaseException as error:
+                is_fatal = isinstance(error, Exception) and not isinstance(error, unittest.SkipTest)
+                if is_fatal and not collector.config.getoption("doctest_ignore_import_errors", False):
+                    return pytest.CollectReport(collector.nodeid, "failed", repr(error), [])
+                return None  # pytest will meet this too, and knows what it means.
         return pytest.CollectReport(collector.nodeid, "passed", None, [])
 
     @pytest.hookimpl(tryfirst=True)
