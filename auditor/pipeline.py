@@ -16,7 +16,6 @@ from auditor.engine.bench import Bench, open_bench
 from auditor.engine.coverage import measure, percentage
 from auditor.engine.judge import Judge
 from auditor.engine.lane import Lane
-from auditor.engine.plan import in_judging_order
 from auditor.engine.reach import ReachMap
 from auditor.engine.series import in_series
 from auditor.engine.vetting import Candidate, vet
@@ -65,8 +64,10 @@ def run_audit(
         observer.stage("Planting bugs and running the tests")
         planting = plant_and_vet(project, catalog)
         judge = make_judge(bench, pending.likely_baseline(), cache)
-        if planting.candidates:
-            bench.do(judge.has_warm_route)  # while the checks go on
+        if planting.candidates:  # while the checks go on
+            screening = bench.submit(lambda lane: judge.screen(lane, planting.candidates))
+            bench.do(judge.has_warm_route)
+            screening.result()
         evidence = pending.result()
         if evidence.baseline != pending.likely_baseline():
             judge = make_judge(bench, evidence.baseline, cache)
@@ -137,7 +138,7 @@ def judge_all(bench: Bench, judge: Judge, candidates: Sequence[Candidate], obser
         observer.advance(next(done), len(candidates))
 
     undecided = bench.map(judge_some, in_series(candidates, bench.project.jobs))
-    bench.map(judge_one, in_judging_order(list(itertools.chain(*undecided)), judge.reach_map))
+    bench.map(judge_one, judge.in_order(list(itertools.chain(*undecided))))
 
 
 def assemble(project: Project, evidence: Evidence, planting: Planting, began: float, command: str = "mutate") -> Result:

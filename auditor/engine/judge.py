@@ -11,10 +11,11 @@ from typing import TypeGuard
 from auditor.engine.baseline import Baseline
 from auditor.engine.bench import Bench
 from auditor.engine.decorators import Decorators
+from auditor.engine.infection import WORTH_A_RUN, harmless_at_import
 from auditor.engine.lane import Lane
 from auditor.engine.matrix import Matrix
 from auditor.engine.memory import Memory, Verdict
-from auditor.engine.plan import PLAIN, Attempt, KillHistory, Planner
+from auditor.engine.plan import PLAIN, Attempt, KillHistory, Planner, in_judging_order
 from auditor.engine.reach import Reach, ReachMap, indexes_of, tests_of
 from auditor.engine.run import Ending, Run
 from auditor.engine.runner import Runner
@@ -46,6 +47,18 @@ class Judge:
         self._leads: dict[str, Lead] = {}
         self._judged: set[str] = set()
 
+    def screen(self, lane: Lane, candidates: Sequence[Candidate]) -> None:
+        """Spares a fresh import to those that would change nothing in it. Call it before any is judged."""
+        known, planner = self._map, self._planner
+        early = [
+            each
+            for each in candidates
+            if each.mutant.function != "<module>" and not (each.default or planner.must_import(each))
+            if known.readers(each, known.of(each.mutant.file, each.reach)).at_import
+        ]
+        if len(early) >= WORTH_A_RUN and self._can_fork and known.is_complete and not known.reached_outside:
+            known.harmless_at_import = harmless_at_import(lane, self._baseline, early)
+
     def judge_in_series(self, lane: Lane, candidates: Sequence[Candidate]) -> list[Candidate]:
         """Sets the status of those that the cache knows or a quick test kills, and returns the others."""
         choices = []
@@ -65,6 +78,11 @@ class Judge:
                 for entry, lead in zip(entries, self._series.run(lane, entries, self._runner.hooked), strict=True):
                     self._follow(lane, entry.candidate, lead)
         return [candidate for candidate in candidates if candidate.mutant.id not in self._judged]
+
+    def in_order(self, candidates: Sequence[Candidate]) -> list[Candidate]:
+        """Those that may hang come first, so that none holds up the end with the other cores idle."""
+        ordered = in_judging_order(candidates, self._map)
+        return sorted(ordered, key=lambda each: not self._leads.get(each.mutant.id, NO_LEAD).stuck)
 
     def judge(self, lane: Lane, candidate: Candidate) -> None:
         """Sets the status of the candidate's mutant, which is `error` where no run could be believed."""

@@ -81,6 +81,7 @@ class ReachMap:
         self.reached_outside = bool(trace and trace["reached_outside"])
         self.untouched_until: Stage = imported["untouched_until"] if imported else "start"
         self.import_is_opaque = bool(imported and imported["spawned"])
+        self.harmless_at_import: set[str] = set()  # the ids of mutants that run there, but change no value
         self.read_at_import = set(imported["reads"] if imported else ())
         # Then no part of the suite can stand for the whole of it.
         self.needs_whole_suite = not (trace and imported) or trace["hidden_state"] or imported["judges_session"]
@@ -214,6 +215,8 @@ class ReachMap:
             tests = body.tests | reach.tests | tests_of(map(int, filter(str.isdigit, contexts)))
             at_import = body.at_import or not all(map(str.isdigit, contexts))
             return Reach(tests & self.everything, at_import, body.after_tests or reach.after_tests)
+        if candidate.mutant.id in self.harmless_at_import:
+            return Reach(reach.tests, False, reach.after_tests)
         if table := self.table(candidate):
             readers = (test for name in table for test in self._tables[candidate.mutant.file][name]["tests"])
             return Reach((tests_of(readers) | reach.tests) & self.everything, False, reach.after_tests)

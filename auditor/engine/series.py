@@ -17,7 +17,7 @@ from auditor.worker.protocol import Job, SeriesOrder, Trial
 # A test that takes this much longer than on the unchanged code is broken off, and another is tried.
 _GRACE_SECONDS = 0.02
 _SLOWDOWN_ALLOWED = 10
-_LONGEST_SILENCE = 2.0
+_LONGEST_SILENCE = 3.0
 _LONGEST_SERIES = 150
 _MOST_STRETCHES = 3
 

@@ -32,7 +32,7 @@ Outcome = Literal["passed", "failed", "stuck", "unfit"]
 # A long look for a killer is wasted on a survivor, whose own fork repeats it, so it is for where such looks have paid.
 _LONG_SEARCH_SECONDS, _BRIEF_SEARCH_SECONDS = 0.05, 0.003
 _MOST_CREDIT, _CREDIT_WHILE_BRIEF = 3.0, 0.06
-_MOST_STUCK = 12
+_STUCK_SEARCH_SECONDS = 1.0  # Without a killer, such a mutant may use up the whole time limit.
 _RECENT_KILLERS = 6
 # Held here because tests patch them. `signal.signal` spends most of its time on naming the old handler.
 _now, _set_handler, _set_timer = time.perf_counter, sys.modules["_signal"].signal, getattr(signal, "setitimer", None)
@@ -119,16 +119,16 @@ class Series:
         return {**outcomes, "entered": self._names(entered) if outcomes["failed"] else None}
 
     def _search(self, tests: Iterator[int], outcomes: dict[str, list[int]], *, every: bool) -> None:
-        seconds, most = 0.0, _LONG_SEARCH_SECONDS if self._credit >= 1 else _BRIEF_SEARCH_SECONDS
+        began, seconds = _now(), 0.0
+        most = _LONG_SEARCH_SECONDS if self._credit >= 1 else _BRIEF_SEARCH_SECONDS
         for test in tests:
-            began = _now()
             outcome = self._run(test)
             outcomes[outcome].append(test)
-            seconds += 0 if outcome == "stuck" else _now() - began
+            seconds = _now() - began
             if every:
                 if outcome in ("stuck", "unfit"):
                     return
-            elif outcome == "failed" or seconds > most or len(outcomes["stuck"]) >= _MOST_STUCK:
+            elif outcome == "failed" or seconds > (_STUCK_SEARCH_SECONDS if outcomes["stuck"] else most):
                 break
         if outcomes["failed"]:
             gain = 1 if seconds > _BRIEF_SEARCH_SECONDS else 2 * _CREDIT_WHILE_BRIEF

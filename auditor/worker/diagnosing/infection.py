@@ -6,7 +6,7 @@ import ast
 import builtins
 import sys
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from types import FrameType
 from typing import Any, TypedDict
 
@@ -112,11 +112,23 @@ class Hooks:
     def instrument(self, source: str, original: ast.Module, watches: Iterable[Watch]) -> ast.Module:
         """The watches refer to the nodes of `original`, which is the tree of `source` and stays as it is."""
         tree = ast.parse(source)
-        twins = dict(zip(ast.walk(original), ast.walk(tree), strict=True))
+        return self._insert(tree, dict(zip(ast.walk(original), ast.walk(tree), strict=True)).__getitem__, watches)
+
+    def instrument_file(self, source: str, watches: Iterable[Watch]) -> ast.Module:
+        """The watches refer to the trees of parts of `source`, whose nodes have the positions that they have in it."""
+        tree = ast.parse(source)
+        nodes: dict[object, list[ast.AST]] = defaultdict(list)
+        for node in ast.walk(tree):
+            nodes[_position(node)].append(node)
+        # The parts of an f-string all have its position before Python 3.12.
+        watches = [watch for watch in watches if len(nodes[_position(watch.change.site)]) == 1]
+        return self._insert(tree, lambda node: nodes[_position(node)][0], watches)
+
+    def _insert(self, tree: ast.Module, twin: Callable[[ast.AST], ast.AST], watches: Iterable[Watch]) -> ast.Module:
         listeners: dict[ast.AST, list[Any]] = defaultdict(list)
         for watch in watches:
-            listeners[twins[watch.change.statement]].append(watch.visit)
-            listeners[twins[watch.change.site]].append(watch.meet)
+            listeners[twin(watch.change.statement)].append(watch.visit)
+            listeners[twin(watch.change.site)].append(watch.meet)
         numbers = {node: number for number, node in enumerate(listeners, start=len(self._listeners))}
         self._listeners += listeners.values()
         _Inserter(numbers).visit(tree)
@@ -140,6 +152,10 @@ class _Inserter(ast.NodeTransformer):
         if isinstance(node, ast.stmt):
             return [ast.copy_location(ast.Expr(call), node), node]
         return ast.copy_location(ast.BoolOp(ast.Or(), [call, node]), node)
+
+
+def _position(node: ast.AST) -> tuple[object, ...]:
+    return type(node), *(getattr(node, name, None) for name in ("lineno", "col_offset", "end_lineno", "end_col_offset"))
 
 
 def _moves_a_tie(old: ast.expr, new: ast.expr) -> bool:
