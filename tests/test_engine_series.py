@@ -37,6 +37,7 @@ def judge(tmp_path, monkeypatch):
     # A busy machine must not make these quick tests look slow.
     monkeypatch.setattr("auditor.engine.plan._SLOW_TEST", 1.0)
     monkeypatch.setattr("auditor.engine.series._GRACE_SECONDS", 0.06)
+    monkeypatch.setattr("auditor.engine.judge.WORTH_A_RUN", 1)
 
     def judge(source, tests, *edits, every_killer=False):
         source = dedent(source)
@@ -50,6 +51,7 @@ def judge(tmp_path, monkeypatch):
             engine = Judge(bench, baseline, ReachMap(project, baseline))
             if every_killer:
                 return bench.do(lambda lane: engine.killers_in_series(lane, candidates))
+            bench.do(lambda lane: engine.screen(lane, candidates))
             left = bench.do(lambda lane: engine.judge_in_series(lane, candidates))
             bench.map(engine.judge, left)
         return [candidate.mutant.status if candidate in left else IN_SERIES for candidate in candidates]
@@ -185,3 +187,72 @@ def test_a_killer_whose_id_the_mutant_changed_is_only_a_guess_for_the_next(judge
     source = "SIZES = [int(1), int(2), int(3)]\n"
     tests = "@pytest.mark.parametrize('size', lib.SIZES)\ndef test(size): assert size < 5"
     assert judge(source, tests, ("1", "7"), ("2", "4"), ("3", "8")) == ["killed", "survived", "killed"]
+
+
+MODE = """
+    MODE = []
+    def switch_on():
+        MODE.append(10)
+    def add(x):
+        return x + 1 + sum(MODE)
+"""
+
+
+def test_a_prerequisite_runs_once_for_all_the_mutants(judge):
+    tests = "def test_first(): lib.switch_on()\ndef test_second(): assert lib.add(0) == 11"
+    edits = ("x + 1", "x + 2"), ("x + 1", "1"), ("+ sum", "- sum")
+    assert judge(MODE, tests, *edits) == [IN_SERIES, "survived", IN_SERIES]
+
+
+def test_tests_before_and_after_a_prerequisite_each_find_their_own_state(judge):
+    tests = """
+        def test_before(): assert lib.add(0) == 1
+        def test_between(): lib.switch_on()
+        def test_after(): assert lib.add(1) > 5
+    """
+    edits = ("x + 1", "x + 2"), ("+ sum", "- sum"), ("sum(MODE)", "0"), ("x + 1", "1")
+    assert judge(MODE, tests, *edits) == [IN_SERIES, IN_SERIES, IN_SERIES, "survived"]
+
+
+def test_a_prerequisite_that_meets_the_mutant_is_not_run_without_it(judge):
+    source = "SEEN = {}\ndef key(x):\n    return x + 1\n"
+    tests = "def test_first(): lib.SEEN[lib.key(1)] = 1\ndef test_second(): assert lib.key(1) in lib.SEEN"
+    assert judge(source, tests, ("+", "-"), ("1", "2")) == ["survived", "survived"]
+
+
+def test_a_prerequisite_with_a_wide_fixture_keeps_later_tests_out_of_the_series(judge):
+    tests = """
+        @pytest.fixture(scope="module")
+        def switched():
+            lib.switch_on()
+            yield
+            lib.MODE.clear()
+        def test_first(switched): pass
+        def test_second(): assert lib.add(0) > 0
+        def test_last(): pass
+    """
+    assert judge(MODE, tests, ("x + 1", "x"), ("x + 1", "x - 1")) == ["survived", "survived"]
+
+
+EARLY = """
+    def clip(x):
+        return 9 if x > 9 else x
+    START = clip(len(__name__))
+"""
+
+
+def test_a_mutant_that_changes_no_value_at_import_needs_no_new_import(judge):
+    tests = "def test(): assert lib.clip(10) == 9"
+    assert judge(EARLY, tests, ("x > 9", "x > 10"), ("9 if", "8 if"), (">", ">=")) == [IN_SERIES, IN_SERIES, "survived"]
+
+
+def test_a_mutant_that_changes_a_value_at_import_gets_one(judge):
+    tests = "def test_start(): assert lib.START == 3\ndef test_same(): assert lib.clip(3) == lib.START"
+    assert judge(EARLY, tests, (">", "<"), ("else x", "else -x")) == ["killed", "killed"]
+    assert judge(EARLY, tests.split("\n")[1], (">", "<"), ("else x", "else -x")) == ["survived", "survived"]
+
+
+def test_a_change_of_value_is_seen_in_a_file_that_is_also_run_as_a_script(judge):
+    source = "def clip(x):\n    return 9 if x > 9 else x\nSTART = clip(3 if __name__ == 'lib' else 10)\n"
+    tests = "import runpy\nSTART = runpy.run_path(lib.__file__)['START']\ndef test(): assert START == 9"
+    assert judge(source, tests, ("x > 9", "x > 10"), ("9 if", "8 if")) == ["killed", "killed"]

@@ -29,7 +29,6 @@ Swap = Callable[[], Undo]
 Swaps = Sequence[Callable[[], object]]  # where nothing is undone
 
 _STEP = "__audit_step__"
-_LONG_LOOP = 500_000
 _SUSPENDED = {GeneratorType: "gi_code", CoroutineType: "cr_code", AsyncGeneratorType: "ag_code"}
 
 
@@ -174,15 +173,7 @@ def allow_steps(count: int, on_excess: Callable[[], object]) -> Callable[[], int
     def beyond() -> Iterator[object]:
         yield on_excess()
 
-    def go_on_cheaply() -> Iterator[object]:
-        """A loop that fills the memory would spend most of its time in the garbage collector."""
-        first, *others = gc.get_threshold()
-        gc.set_threshold(first and max(first, _LONG_LOOP), *others)
-        yield from ()
-
-    setattr(
-        builtins, _STEP, itertools.chain(itertools.islice(left, _LONG_LOOP), go_on_cheaply(), left, beyond()).__next__
-    )
+    setattr(builtins, _STEP, itertools.chain(left, beyond()).__next__)
     return lambda: count - operator.length_hint(left)
 
 
