@@ -144,11 +144,11 @@ def test_every_killer_of_each_mutant_is_found(judge):
     assert judge(ADD, tests, *edits, every_killer=True) == [[0, 1], [1], [], [0], [1]]
 
 
-@pytest.mark.parametrize(("count", "lanes"), [(0, 2), (1, 2), (7, 2), (1000, 3)])
-def test_every_mutant_is_in_one_series_and_every_lane_has_a_share(count, lanes):
+@pytest.mark.parametrize(("count", "lanes", "shares"), [(0, 2, 0), (1, 2, 1), (7, 2, 1), (70, 2, 2), (1000, 3, 9)])
+def test_every_mutant_is_in_one_series_and_the_lanes_share_all_but_a_few(count, lanes, shares):
     series = in_series(range(count), lanes)
     assert [each for some in series for each in some] == list(range(count))
-    assert len(series) >= min(count, lanes)
+    assert len(series) == shares
 
 
 def test_state_that_one_mutant_leaves_and_a_later_one_clears_kills_none_between(judge):

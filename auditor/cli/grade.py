@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-import atexit
-import contextlib
-import gc
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 import click
 
 from auditor.cli.delivery import run_and_deliver
+from auditor.cli.garbage import rare_collections
 from auditor.cli.grading_options import grading_python_option, no_sandbox_option
 from auditor.cli.reports import Report, report_option
 from auditor.observer import Observer
@@ -73,17 +71,5 @@ def grade(
             write_artifacts(result, artifacts)
         return result
 
-    with _rare_collections():
+    with rare_collections():
         return run_and_deliver("grade", work, reports)
-
-
-@contextlib.contextmanager
-def _rare_collections() -> Iterator[None]:
-    """A grade is short and mostly imports, in which the garbage collector spends its time and finds nothing."""
-    usual = gc.get_threshold()
-    gc.set_threshold(500_000, *usual[1:])
-    atexit.register(gc.freeze)
-    try:
-        yield
-    finally:
-        gc.set_threshold(*usual)

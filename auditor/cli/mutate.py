@@ -8,6 +8,7 @@ from typing import Any, get_args
 import click
 
 from auditor.cli.delivery import run_and_deliver
+from auditor.cli.garbage import rare_collections
 from auditor.cli.project_options import PytestCommand, python_option, sandbox_option, source_option
 from auditor.cli.reports import Report, report_option
 from auditor.observer import Observer
@@ -73,4 +74,5 @@ def mutate(path: str, reports: Sequence[Report], is_watching: bool, **options: A
         if options["write_tests"]:
             raise click.UsageError("--write-tests never overwrites its file, so it cannot go with --watch.")
         watch(path, work, reports)
-    return run_and_deliver("mutate", work, reports)
+    with rare_collections():
+        return run_and_deliver("mutate", work, reports)

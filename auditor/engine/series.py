@@ -19,6 +19,7 @@ _GRACE_SECONDS = 0.02
 _SLOWDOWN_ALLOWED = 10
 _LONGEST_SILENCE = 3.0
 _LONGEST_SERIES = 150
+_WORTH_A_LANE = 20  # mutants, since a lane must first collect the tests
 _MOST_STRETCHES = 3
 
 
@@ -48,6 +49,7 @@ class Entry(NamedTuple):
 
 def in_series(candidates: Sequence[Candidate], lanes: int) -> list[Sequence[Candidate]]:
     """Neighbours stay together, since they die by the same tests."""
+    lanes = max(1, min(lanes, len(candidates) // _WORTH_A_LANE))
     count = lanes * -(-len(candidates) // (lanes * _LONGEST_SERIES))
     ends = [len(candidates) * number // (count or 1) for number in range(count + 1)]
     return [candidates[start:end] for start, end in itertools.pairwise(ends) if start < end]
