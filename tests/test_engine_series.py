@@ -1,60 +1,25 @@
 """Many mutants in one fork: each way in which one of them could change the verdict of the next."""
 
-import os
-import sys
 from textwrap import dedent
 
 import pytest
-from sample_trees import write_tree
+from judged_edits import IN_SERIES, engine_for, needs_fork, verdicts
 
-from auditor.engine.baseline import PendingBaseline
-from auditor.engine.bench import open_bench
-from auditor.engine.judge import Judge
-from auditor.engine.reach import ReachMap
 from auditor.engine.series import in_series
-from auditor.engine.vetting import vet
-from auditor.project.discover import discover
-from auditor.project.model import Options
-from auditor.result import Mutant
 
-pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="without fork there is only the plain engine")
-
-IN_SERIES = "killed in series"
-
-
-def mutant_of(source, number, old, new):
-    before = source[: source.rindex(old)].split("\n")
-    line, column = len(before), len(before[-1]) + 1
-    place = {"line": line, "column": column, "end_line": line, "end_column": column + len(old)}
-    names = {"id": str(number), "file": "lib.py", "function": "", "family": "", "operator": ""}
-    return Mutant(original=old, replacement=new, **names, **place)
+pytestmark = needs_fork
 
 
 @pytest.fixture
-def judge(tmp_path, monkeypatch):
+def judge(tmp_path):
     """The status of each edit of `lib.py`, in one series and then, for those that it leaves, one by one."""
-    monkeypatch.setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1")
-    # A busy machine must not make these quick tests look slow.
-    monkeypatch.setattr("auditor.engine.plan._SLOW_TEST", 1.0)
-    monkeypatch.setattr("auditor.engine.series._GRACE_SECONDS", 0.06)
-    monkeypatch.setattr("auditor.engine.judge.WORTH_A_RUN", 1)
 
     def judge(source, tests, *edits, every_killer=False):
-        source = dedent(source)
-        write_tree(tmp_path, {"lib.py": source, "test_lib.py": "import pytest\nimport lib\n" + dedent(tests)})
-        project = discover(tmp_path, Options(source=("lib.py",), jobs=1, python=os.environ.get("AUDIT_TEST_PYTHON")))
-        candidates = vet(project, [mutant_of(source, n, *edit) for n, edit in enumerate(edits)]).candidates
-        assert len(candidates) == len(edits)
-        with open_bench(project) as bench:
-            baseline = PendingBaseline(bench).result()
-            assert not baseline.left_out
-            engine = Judge(bench, baseline, ReachMap(project, baseline))
-            if every_killer:
+        files = {"lib.py": source, "test_lib.py": "import pytest\nimport lib\n" + dedent(tests)}
+        if every_killer:
+            with engine_for(tmp_path, files, edits) as (bench, engine, candidates):
                 return bench.do(lambda lane: engine.killers_in_series(lane, candidates))
-            bench.do(lambda lane: engine.screen(lane, candidates))
-            left = bench.do(lambda lane: engine.judge_in_series(lane, candidates))
-            bench.map(engine.judge, left)
-        return [candidate.mutant.status if candidate in left else IN_SERIES for candidate in candidates]
+        return [each if each == IN_SERIES else each.split()[0] for each in verdicts(tmp_path, files, *edits)]
 
     return judge
 
