@@ -27,6 +27,7 @@ Constant = tuple[str, int | str]  # its file, and its line or, in a table, its n
 
 _HOOK, _BUILDING_HOOK = "__audit_bound__", "__audit_building__"
 _IMPORT_FROM = dis.opmap["IMPORT_FROM"]
+_NOWHERE = ast.Pass(lineno=-1, end_lineno=-1, col_offset=-1, end_col_offset=-1)
 _frame = sys._getframe
 
 
@@ -158,9 +159,11 @@ def _hooked(tree: ast.Module, path: str) -> Iterator[ast.stmt]:
             yield _hook_call(statement, _BUILDING_HOOK, path)
         yield statement
         if statement in building:
-            yield from (_hook_call(statement, _HOOK, (path, name), ((name, name),)) for name in bound_by(statement))
+            # On a loop's line, these would make coverage take a `break` for the loop's running out.
+            place = _NOWHERE if isinstance(statement, ast.For) else statement
+            yield from (_hook_call(place, _HOOK, (path, name), ((name, name),)) for name in bound_by(statement))
             if following not in building:
-                yield _hook_call(statement, _BUILDING_HOOK, None)
+                yield _hook_call(place, _BUILDING_HOOK, None)
         elif (name := constant_name(statement)) and name not in SPECIAL_NAMES:
             yield _hook_call(statement, _HOOK, (path, statement.lineno), ((name, name),))
         elif isinstance(statement, ast.ImportFrom) and statement.module != "__future__":

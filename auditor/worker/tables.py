@@ -8,12 +8,13 @@ from __future__ import annotations
 
 import ast
 import builtins
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from types import CodeType
 from typing import Any, NamedTuple
 
-from .protocol import Edit
+from .protocol import Edit, Lines
 from .units import SourceModule, constant_name, first_line, last_line
 
 _PURE_BUILTINS = {"abs", "all", "any", "bin", "bool", "bytes", "chr", "dict", "divmod", "enumerate", "float"}
@@ -27,6 +28,7 @@ _STATEMENTS = (ast.FunctionDef, ast.Assign, ast.AnnAssign, ast.AugAssign, ast.Ex
 _FORBIDDEN = (ast.Import, ast.ImportFrom, ast.Global, ast.Nonlocal, ast.Try, ast.TryStar, ast.With, ast.While)
 _FORBIDDEN += (ast.ClassDef, ast.Lambda, ast.Yield, ast.YieldFrom, ast.AsyncFunctionDef)  # type: ignore[assignment]
 _FORBIDDEN += (ast.Match, ast.NamedExpr)  # type: ignore[assignment]
+_FIXED_PARTS = (ast.Constant, ast.Tuple, ast.UnaryOp, ast.BinOp, ast.unaryop, ast.operator, ast.Load)
 _ATOMS = (str, bytes, int, float, bool, type(None))
 
 
@@ -48,6 +50,7 @@ class _Uses(NamedTuple):
     bound: set[str]
     called: set[str]
     read: set[str]
+    shadowed: set[str]  # bound in one of its scopes, and so perhaps the module's in another
 
 
 def tables_of(tree: ast.Module) -> list[Table]:
@@ -60,8 +63,10 @@ def tables_of(tree: ast.Module) -> list[Table]:
     }
     pure = frozenset(_PURE_BUILTINS.difference(*bound.values()))
     functions = {statement.name for statement in plain if isinstance(statement, ast.FunctionDef)}
+    rebound = (names for statement, names in bound.items() if not isinstance(statement, ast.FunctionDef))
+    barred = SPECIAL_NAMES.union(*(names & functions for names in rebound))
     while True:
-        others = SPECIAL_NAMES.union(*(names for statement, names in bound.items() if statement not in plain))
+        others = barred.union(*(names for statement, names in bound.items() if statement not in plain))
         known = set().union(*(uses.bound for uses in plain.values())) - others
         kept = {statement: uses for statement, uses in plain.items() if _keeps_to(uses, known, functions, pure)}
         if len(kept) == len(plain):
@@ -69,7 +74,7 @@ def tables_of(tree: ast.Module) -> list[Table]:
         plain = kept
     return [
         Table(tuple(sorted(names - functions)), frozenset(names & functions), statements, pure)
-        for names, statements in _connected(plain, pure)
+        for names, statements in _connected(plain, known)
         if names - functions
     ]
 
@@ -99,7 +104,7 @@ class Builder:
         self._module = module
         self._builtins = {name: getattr(builtins, name) for name in table.builtins}
         self._names = table.names
-        units = (((first_line(statement), last_line(statement)),) for statement in table.statements)
+        units: list[tuple[Lines, ...]] = [((first_line(each), last_line(each)),) for each in table.statements]
         self._steps = {unit: module.compile(unit, None, _without_annotations)[0] for unit in units}
 
     def steps(self, edit: Edit | None = None) -> list[CodeType]:
@@ -163,6 +168,8 @@ def _uses(statement: ast.stmt) -> _Uses | None:
         return None
     own, called, read, callees = set[str](), set[str](), set[str](), set[ast.AST]()
     is_function = isinstance(statement, ast.FunctionDef)
+    if isinstance(statement, ast.FunctionDef) and not _has_fixed_defaults(statement):
+        return None
     for node in _evaluated(statement):
         if isinstance(node, _FORBIDDEN) or any(getattr(node, part, None) for part in ("decorator_list", "type_params")):
             return None
@@ -178,7 +185,13 @@ def _uses(statement: ast.stmt) -> _Uses | None:
             if not is_function:
                 return None
             own.add(node.name)
-    return _Uses(bound_by(statement), called - own, read - own)
+    return _Uses(bound_by(statement), called - own, read - own, own & (called | read))
+
+
+def _has_fixed_defaults(function: ast.FunctionDef) -> bool:
+    """The live function would keep whatever the real import has put into any other."""
+    defaults = filter(None, (*function.args.defaults, *function.args.kw_defaults))
+    return all(isinstance(part, _FIXED_PARTS) for default in defaults for part in ast.walk(default))
 
 
 def _evaluated(node: ast.AST) -> Iterator[ast.AST]:
@@ -194,23 +207,25 @@ def _keeps_to(uses: _Uses, known: set[str], functions: Iterable[str], pure: froz
     return uses.bound <= known and uses.called - pure <= known and uses.read - pure <= known.difference(functions)
 
 
-def _connected(plain: dict[ast.stmt, _Uses], pure: frozenset[str]) -> Iterator[tuple[set[str], tuple[ast.stmt, ...]]]:
-    """A function belongs to a table only where one of its statements calls it."""
-    mentioned = {statement: set().union(*uses) - pure for statement, uses in plain.items()}
-    taken: set[ast.stmt] = set()
+def _connected(plain: dict[ast.stmt, _Uses], known: set[str]) -> Iterator[tuple[set[str], tuple[ast.stmt, ...]]]:
+    """No two share a name. A function belongs to a table only where some statement may come to call it."""
+    mentioned = {statement: set().union(*uses) & known for statement, uses in plain.items()}
+    definitions: dict[str, list[ast.stmt]] = defaultdict(list)
+    users: dict[str, list[ast.stmt]] = defaultdict(list)
+    running: list[ast.stmt] = []
+    for statement in plain:
+        (definitions[statement.name] if isinstance(statement, ast.FunctionDef) else running).append(statement)
+    for statement in running:
+        for name in mentioned[statement]:
+            users[name].append(statement)
+            running += definitions.pop(name, ())
     for seed in filter(_may_compute, plain):
-        if seed in taken:
-            continue
-        names, members = set(mentioned[seed]), {seed}
-        while more := {
-            statement
-            for statement in plain.keys() - members
-            if names & (plain[statement].bound if isinstance(statement, ast.FunctionDef) else mentioned[statement])
-        }:
-            members |= more
-            names.update(*(mentioned[statement] for statement in more))
-        taken |= members
-        yield names, tuple(statement for statement in plain if statement in members)
+        names, members = set[str](), [seed] if seed in mentioned else []
+        for statement in members:
+            for name in mentioned.pop(statement, ()):
+                names.add(name)
+                members += users.pop(name, ())
+        yield names, tuple(sorted(set(members), key=lambda statement: (statement.lineno, statement.col_offset)))
 
 
 def _heading(statement: ast.stmt) -> list[str]:
