@@ -52,7 +52,8 @@ class Recipe:
     def _add_new(self, name: str, definition: Any) -> bool:
         if name in self._given:
             self._parameters.append(name)
-            return internals.is_plain_parameter(definition)
+            # A wider one makes pytest end the fixtures that were made from its last value.
+            return internals.is_plain_parameter(definition) and definition.scope == "function"
         function, arguments = definition.func, tuple(definition.argnames)
         if definition.scope != "function":
             self._wide.append((name, definition))

@@ -111,7 +111,9 @@ def fixtures_in_use(item: Any) -> list[Any]:
 
 
 def is_ready(definition: Any) -> bool:
-    return definition.cached_result is not None and definition.cached_result[2] is None
+    """Made without an error, and not for another test's parameter."""
+    cached = definition.cached_result
+    return cached is not None and cached[1] is None and cached[2] is None
 
 
 def fixture_value(definition: Any) -> object:
