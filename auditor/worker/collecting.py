@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import sys
+import threading
 from collections.abc import Callable, Generator
 from importlib.machinery import SourceFileLoader
 from types import ModuleType
@@ -20,6 +21,8 @@ from .snapshot import Snapshot
 from .state import process_settings
 from .untraced import untraced
 
+_thread = threading.get_ident  # Held here because tests patch it.
+
 
 class CollectionWatch:
     """A pytest plugin. It gives each test file that no other file names a coverage context of its own."""
@@ -31,9 +34,11 @@ class CollectionWatch:
         self._switch = switch
         self._lone = {absolute(setup, path): path for path in setup["lone_test_files"]}
         self._acting: set[str] = set()
+        self._entered: set[str] = set()  # Not all lone files: a conftest.py may be among those.
         self._file: str | None = None
         self._shared = Snapshot(setup["root"])
         self._module_count = 0
+        self._imported: set[str] = set()  # the files of the project's modules, as last seen
         self._settings: list[object] = []
         for loader in (SourceFileLoader, internals.TestLoader):
             loader.exec_module = self._following(loader.exec_module)  # type: ignore[method-assign, assignment]
@@ -47,6 +52,7 @@ class CollectionWatch:
         if is_acting or str(collector.path) not in self._lone:
             return (yield)
         self._enter(str(collector.path))
+        self._entered.add(str(collector.path))
         try:
             return (yield)
         finally:
@@ -60,12 +66,13 @@ class CollectionWatch:
 
     def _following(self, execute: Callable[[Any, ModuleType], None]) -> Callable[[Any, ModuleType], None]:
         """Another module of the project is imported for everybody, whoever comes first."""
-        root = self._setup["root"]
+        root, thread = self._setup["root"], _thread()
 
         def exec_module(loader: Any, module: ModuleType) -> None:
             importer, file = self._file, module_file(module) or ""
-            if importer is None or file == importer or not is_within(file, root):
+            if importer is None or file == importer or not is_within(file, root) or _thread() != thread:
                 return execute(loader, module)
+            self._imported.add(file)
             self._leave()
             try:
                 return execute(loader, module)
@@ -95,6 +102,10 @@ class CollectionWatch:
         if len(sys.modules) != self._module_count:
             self._module_count, root = len(sys.modules), self._setup["root"]
             files = [(module_file(module) or "", module) for module in list(sys.modules.values())]
-            self._shared.include(module for file, module in files if is_within(file, root) and file not in self._lone)
+            shared = [(file, module) for file, module in files if is_within(file, root) and file not in self._entered]
+            self._shared.include(module for _, module in shared)
+            # What ran in an import that we did not follow has been taken for the test file's own.
+            has_changed |= not self._imported.issuperset(file for file, _ in shared)
+            self._imported.update(file for file, _ in shared)
         before, self._settings = self._settings, process_settings(self._setup)
         return has_changed | self._effects.changed_files() | (before != self._settings) | self._shared.is_partial
