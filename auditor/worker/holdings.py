@@ -5,8 +5,8 @@ from __future__ import annotations
 import gc
 from bisect import bisect_right
 from collections.abc import Iterator
-from itertools import accumulate, chain, compress, count, islice
-from operator import is_not
+from itertools import accumulate, chain, compress, count, repeat
+from operator import is_, is_not
 from typing import Any
 
 _END = object()
@@ -31,20 +31,23 @@ class Holdings:
         self._lengths.append(len(members))
         return members[:-1]
 
-    def changes(self) -> Iterator[tuple[Any, list[object], list[object]]]:
+    def changes(self) -> list[tuple[Any, list[object], list[object]]]:
         """Each holder whose members are not the very same, with what it held and what it holds."""
-        now, start = self._read(self._sources), 0
-        while True:
-            differences = map(is_not, islice(now, start, None), islice(self._members, start, None))
-            if (position := next(compress(count(start), differences), None)) is None:
-                return
-            ends = list(accumulate(self._lengths))
-            number = bisect_right(ends, position)
-            begin, holder = ends[number] - self._lengths[number], self._holders[number]
-            old, new = self._members[begin : ends[number]], self._read(self._sources_of(holder))
-            self._members[begin : ends[number]], self._lengths[number] = new, len(new)
-            start = begin + len(new)
-            yield holder, old[:-1], new[:-1]
+        old, new = self._members, self._read(self._sources)
+        found: list[tuple[Any, list[object], list[object]]] = []
+        old_ends: list[int] = []
+        old_end = new_end = 0
+        while (position := _first(map(is_not, _from(old, old_end), _from(new, new_end)), old_end)) is not None:
+            old_ends = old_ends or list(accumulate(self._lengths))
+            number = bisect_right(old_ends, position)
+            old_start = old_ends[number] - self._lengths[number]
+            new_start = old_start + new_end - old_end
+            old_end = old_ends[number]
+            new_end = _first(map(is_, _from(new, new_start), repeat(_END)), new_start + 1) or 0
+            self._lengths[number] = new_end - new_start
+            found.append((self._holders[number], old[old_start : old_end - 1], new[new_start : new_end - 1]))
+        self._members = new
+        return found
 
     def _sources_of(self, holder: Any) -> list[Any]:
         return [holder, _ENDING]
@@ -61,3 +64,14 @@ class DictHoldings(Holdings):
 
     def _read(self, sources: list[Any]) -> list[object]:
         return list(chain.from_iterable(sources))
+
+
+def _from(members: list[object], start: int) -> Iterator[object]:
+    """A slice would copy the rest, and `islice` would step through the beginning, once for each change."""
+    rest: Any = iter(members)
+    rest.__setstate__(start)
+    return rest  # type: ignore[no-any-return]
+
+
+def _first(answers: Iterator[bool], start: int) -> int | None:
+    return next(compress(count(start), answers), None)
