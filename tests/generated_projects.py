@@ -1,5 +1,6 @@
 """Small green projects, made from a seed out of the things that lead mutation testers astray."""
 
+import json
 import random
 import subprocess
 import sys
@@ -24,7 +25,7 @@ PARTS = [
     ),
     (
         "def build{n}(size):\n    return [i + {a} for i in range(size)]\n\nTABLE{n} = build{n}({b})",
-        ["lib.TABLE{n}[-1]", "lib.build{n}({x})", "lib.build{n}({b}) == lib.TABLE{n}"],
+        ["lib.TABLE{n}[-1]", "lib.build{n}({x})", "(lib.build{n}({b}) == lib.TABLE{n})"],
     ),
     (
         "ORDER{n} = [{b}, {a}, 0]\n\ndef least{n}():\n    items = list(ORDER{n})\n"
@@ -59,6 +60,25 @@ PARTS = [
         ["next(lib.stream{n})", "next(lib.numbers{n}())"],
     ),
 ]
+# Each project has one of these too: data that is worked out from literals at import.
+TABLES = [
+    (
+        "ROWS = [{a}, 5]\n\ndef total():\n    return sum(ROWS)\n\nSUM = total()",
+        ["lib.SUM", "lib.total()", "lib.ROWS.append({x})"],
+    ),
+    (
+        "CODES = {{}}\nfor code in range({b}):\n    CODES[code] = code + {a}",
+        ["lib.CODES[1]", "len(lib.CODES)", "lib.CODES.update({{0: {x}}})"],
+    ),
+    (
+        "def step(x, memo={{}}):\n    return memo.setdefault(x, x + {a})\n\nSTEPS = [step(1)]",
+        ["lib.STEPS", "lib.step(1)", "lib.step({x})"],
+    ),
+    (
+        "def unit():\n    return {b}\n\ndef pair():\n    return [unit(), {a}]\n\nUNIT = unit()\nPAIR = pair()",
+        ["lib.UNIT", "lib.PAIR", "lib.unit()"],
+    ),
+]
 BOX = """\
 class Box:
     step = {a}
@@ -70,7 +90,15 @@ class Box:
         self.total += amount + self.step
         return self.total
 """
-BOX_USES = ["shared.add({x})", "shared.total", "own.add({x})", "MADE.add({x})", "MADE.total"]
+BOX_USES = [
+    "shared.add({x})",
+    "shared.total",
+    "own.add({x})",
+    "MADE.add({x})",
+    "MADE.total",
+    "grown.total",
+    "lent.add({x})",
+]
 CONFTEST = """\
 import pytest
 
@@ -85,35 +113,76 @@ def shared():
 @pytest.fixture
 def own():
     return lib.Box(2)
+
+
+@pytest.fixture
+def grown(own):
+    own.add(1)
+    return own
+
+
+@pytest.fixture
+def lent(grown):
+    total = grown.total
+    yield grown
+    assert grown.total > total
+"""
+AUTOUSE = """
+
+@pytest.fixture(autouse=True)
+def around():
+    yield
+    {expression}
 """
 # Works out what the tests should expect by running their expressions in the suite's order.
 ORACLE = """\
-import sys, lib
+import json, sys, lib
+early, expressions, around = json.load(sys.stdin)
+early = [eval(line) for line in early]
 shared = lib.Box(1)
-for number, line in enumerate(sys.stdin):
-    own, MADE = lib.Box(2), MADE if number % 5 else lib.Box(3)
+for number, line in enumerate(expressions):
+    own, MADE, EARLY = lib.Box(2), MADE if number % 5 else lib.Box(3), early[number // 5]
+    grown = lent = lib.Box(2)
+    grown.add(1)
     print(repr(eval(line)))
+    eval(around)
 """
+FIXTURES = ("shared", "own", "grown", "lent")
 
 
 def generate(root, seed):
     chance = random.Random(seed)
-    sources, uses = ["import functools"], list(BOX_USES[chance.randrange(3) :: 2])
-    for n, (source, expressions) in enumerate(chance.sample(PARTS, 3)):
-        sources.append(source.format(n=n, a=chance.randint(1, 3), b=chance.randint(2, 4)))
-        uses += [expression.replace("{n}", str(n)) for expression in expressions] * 2
+    sources, uses = ["import functools"], []
+    for n, (source, expressions) in enumerate([*chance.sample(PARTS, 2), chance.choice(TABLES)]):
+        a, b = chance.randint(1, 3), chance.randint(2, 4)
+        sources.append(source.format(n=n, a=a, b=b))
+        uses += [expression.replace("{n}", str(n)).replace("{b}", str(b)) for expression in expressions]
     sources.append(BOX.format(a=chance.randint(1, 3), b=chance.randint(2, 4)))
-    write_tree(root, {"lib.py": "\n\n\n".join(sources), "conftest.py": CONFTEST})
 
-    expressions = [chance.choice(uses).format(x=chance.randint(0, 4)) for _ in range(10)]
-    oracle = [sys.executable, "-B", "-c", ORACLE]
-    values = subprocess.run(oracle, input="\n".join(expressions), cwd=root, capture_output=True, text=True, check=True)
+    def pick(among):
+        return chance.choice(among).format(x=chance.randint(0, 4))
+
+    # At a test file's import and after each test. Some of these leave state behind, and some do not.
+    early = [pick(uses) if chance.random() < 0.6 else "None" for _ in range(2)]
+    around = pick(uses) if chance.random() < 0.4 else "None"
+    expressions = [pick(uses * 2 + BOX_USES) for _ in range(10)]
+    for half, expression in enumerate(early):
+        if expression != "None":
+            expressions[5 * half + chance.randrange(5)] = f"(EARLY == {expression})"
+    conftest = CONFTEST + ("" if around == "None" else AUTOUSE.format(expression=around))
+    write_tree(root, {"lib.py": "\n\n\n".join(sources), "conftest.py": conftest})
+
+    oracle, questions = [sys.executable, "-B", "-c", ORACLE], json.dumps([early, expressions, around])
+    values = subprocess.run(oracle, input=questions, cwd=root, capture_output=True, text=True, check=True)
     tests = []
     for number, (expression, value) in enumerate(zip(expressions, values.stdout.splitlines(), strict=True)):
-        fixture = next((name for name in ("shared", "own") if expression.startswith(name)), "")
+        fixture = next(filter(expression.startswith, FIXTURES), "")
         # A weak test runs the code, and so warms caches and moves state, but notices little.
         check = f"{expression} == {value}" if chance.random() < 0.6 else f"{expression} != 'never'"
         tests.append(f"def test_{number}({fixture}):\n    assert {check}\n")
-    made = "MADE = lib.Box(3)\n" if any("MADE" in expression for expression in expressions) else ""
-    halves = {"test_first.py": tests[:5], "test_second.py": tests[5:]}
-    return write_tree(root, {name: "\n\n".join([f"import lib\n\n{made}", *half]) for name, half in halves.items()})
+    files = {}
+    for half, name in enumerate(["test_first.py", "test_second.py"]):
+        own = tests[5 * half : 5 * half + 5]
+        made = "MADE = lib.Box(3)\n" if "MADE" in "".join(own) else ""
+        files[name] = "\n\n".join([f"import lib\n\nEARLY = {early[half]}\n{made}", *own])
+    return write_tree(root, files)
