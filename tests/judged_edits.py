@@ -59,7 +59,7 @@ def engine_for(root, files, edits):
         yield bench, Judge(bench, baseline, ReachMap(bench.project, baseline)), candidates
 
 
-def verdicts(root, files, *edits):
+def verdicts(root, files, *edits, screened=False):
     """For each edit, IN_SERIES or its status and the route of its last run, such as "survived warm"."""
     routes, run = defaultdict(str), Runner.run
 
@@ -69,6 +69,9 @@ def verdicts(root, files, *edits):
 
     with pytest.MonkeyPatch.context() as patch, engine_for(root, files, edits) as (bench, engine, candidates):
         patch.setattr(Runner, "run", noting_run)
+        if screened:
+            patch.setattr("auditor.engine.judge.WORTH_A_RUN", 1)
+            bench.do(lambda lane: engine.screen(lane, candidates))
         left = bench.do(lambda lane: engine.judge_in_series(lane, candidates))
         bench.map(engine.judge, left)
     return [

@@ -133,3 +133,22 @@ def test_a_series_moves_between_modules_and_classes(tmp_path):
     edits = [("x + 1", "1"), ("x + 1", "2"), ("x + 1", "1 + x"), ("x + 1", "1 - x")]
 
     assert verdicts(tmp_path, files, *edits) == [IN_SERIES, IN_SERIES, "survived warm", IN_SERIES]
+
+
+def test_a_protocol_hook_in_another_folder_wraps_every_test(tmp_path):
+    conftest = """
+        import os, pytest
+        @pytest.hookimpl(wrapper=True)
+        def pytest_runtest_protocol():
+            os.environ["STRICT"] = "1"
+            try:
+                return (yield)
+            finally:
+                del os.environ["STRICT"]
+    """
+    files = {
+        "lib.py": "def add(x):\n    return x + 1\n",
+        "other/conftest.py": conftest,
+        "test_lib.py": "import os, lib\ndef test(): assert lib.add(0) == 1 or 'STRICT' not in os.environ",
+    }
+    assert verdicts(tmp_path, files, ("+", "-")) == ["killed warm"]

@@ -19,7 +19,8 @@ def judge(tmp_path):
         if every_killer:
             with engine_for(tmp_path, files, edits) as (bench, engine, candidates):
                 return bench.do(lambda lane: engine.killers_in_series(lane, candidates))
-        return [each if each == IN_SERIES else each.split()[0] for each in verdicts(tmp_path, files, *edits)]
+        found = verdicts(tmp_path, files, *edits, screened=True)
+        return [each if each == IN_SERIES else each.split()[0] for each in found]
 
     return judge
 

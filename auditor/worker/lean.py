@@ -19,7 +19,7 @@ from .identity import group_of
 Outcome = Literal["passed", "failed", "unsure"]
 
 _RUN_HOOKS = [
-    *(f"pytest_runtest_{name}" for name in ("protocol", "setup", "call", "teardown", "makereport")),
+    *(f"pytest_runtest_{name}" for name in ("setup", "call", "teardown", "makereport")),
     *(f"pytest_runtest_{name}" for name in ("logstart", "logreport", "logfinish")),
     "pytest_warning_recorded",
     "pytest_assertion_pass",
@@ -132,7 +132,9 @@ class LeanRunner:
     def _homes_of_hooks(self, item: pytest.Item) -> tuple[set[str], set[str]]:
         """The packages that take part in running a test, and in calling its function and its fixtures."""
         if item.path not in self._hook_homes:
-            self._hook_homes[item.path] = _homes(item.ihook, _RUN_HOOKS), _homes(item.ihook, _CALL_HOOKS)
+            # pytest calls this one hook of every conftest, wherever the test lies.
+            running = _homes(self._config.hook, ["pytest_runtest_protocol"]) | _homes(item.ihook, _RUN_HOOKS)
+            self._hook_homes[item.path] = running, _homes(item.ihook, _CALL_HOOKS)
         return self._hook_homes[item.path]
 
 

@@ -30,8 +30,8 @@ from .swapping import Swap, Swapper
 Outcome = Literal["passed", "failed", "stuck", "unfit"]
 
 # A long look for a killer is wasted on a survivor, whose own fork repeats it, so it is for where such looks have paid.
-_LONG_SEARCH_SECONDS, _BRIEF_SEARCH_SECONDS = 0.05, 0.003
-_MOST_CREDIT, _CREDIT_WHILE_BRIEF = 3.0, 0.06
+_LONGEST_SEARCH, _BRIEF_SEARCH = 0.1, 0.003  # seconds, as are the next
+_SAVED_BY_A_KILL, _EARNED_BY_ANY_SEARCH, _MOST_CREDIT = 0.04, 0.003, 0.4
 _STUCK_SEARCH_SECONDS = 1.0  # Without a killer, such a mutant may use up the whole time limit.
 _RECENT_KILLERS = 6
 # Held here because tests patch them. `signal.signal` spends most of its time on naming the old handler.
@@ -70,7 +70,7 @@ class Series:
         self._patience: dict[int, float] = {}
         self._begun: dict[int, tuple[Callable[[], None], list[object]]] = {}
         self._killers: dict[int, None] = {}
-        self._credit = 1.0  # how many more long looks may be in vain
+        self._credit = _LONGEST_SEARCH  # the seconds that long looks may yet take in vain
         self._has_failed = self._was_interrupted = False
 
     def run(self, order: SeriesOrder, run_as_in_the_suite: Callable[[list[pytest.Item]], object]) -> None:
@@ -120,7 +120,7 @@ class Series:
 
     def _search(self, tests: Iterator[int], outcomes: dict[str, list[int]], *, every: bool) -> None:
         began, seconds = _now(), 0.0
-        most = _LONG_SEARCH_SECONDS if self._credit >= 1 else _BRIEF_SEARCH_SECONDS
+        most = _LONGEST_SEARCH if self._credit > _SAVED_BY_A_KILL else _BRIEF_SEARCH
         for test in tests:
             outcome = self._run(test)
             outcomes[outcome].append(test)
@@ -130,11 +130,9 @@ class Series:
                     return
             elif outcome == "failed" or seconds > (_STUCK_SEARCH_SECONDS if outcomes["stuck"] else most):
                 break
-        if outcomes["failed"]:
-            gain = 1 if seconds > _BRIEF_SEARCH_SECONDS else 2 * _CREDIT_WHILE_BRIEF
-            self._credit = min(self._credit + gain, _MOST_CREDIT)
-        elif seconds > _BRIEF_SEARCH_SECONDS:
-            self._credit += -1 if self._credit >= 1 else _CREDIT_WHILE_BRIEF
+        if seconds > _BRIEF_SEARCH and most > _BRIEF_SEARCH:
+            self._credit += _SAVED_BY_A_KILL if outcomes["failed"] else -seconds
+        self._credit = min(max(self._credit, 0) + _EARNED_BY_ANY_SEARCH, _MOST_CREDIT)
 
     def _ranked(self, wanted: int, guesses: list[int]) -> Iterator[int]:
         recent = [test for test in reversed(self._killers) if wanted >> test & 1][:_RECENT_KILLERS]
