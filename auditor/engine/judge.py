@@ -136,7 +136,7 @@ class Judge:
             return Verdict("survived")
         if self._memory and (recalled := self._memory.recall(candidate, basis_of)):
             return recalled
-        verdict, attempt, run = self._try(lane, candidate, attempts)
+        verdict, attempt, run = self._try(lane, candidate, reach, attempts)
         if verdict.status == "survived":
             self._history.add_survivor(candidate.mutant, attempt.route)
         if verdict.killer is not None and run.seconds > _LONG_WAIT + self._baseline.run.seconds:
@@ -147,7 +147,9 @@ class Judge:
             self._memory.keep(candidate, verdict, basis_of(verdict.killer), tests_of(ran), entered)
         return verdict
 
-    def _try(self, lane: Lane, candidate: Candidate, attempts: list[Attempt]) -> tuple[Verdict, Attempt, Run]:
+    def _try(
+        self, lane: Lane, candidate: Candidate, reach: Reach, attempts: list[Attempt]
+    ) -> tuple[Verdict, Attempt, Run]:
         """The verdict, and the run that decided it."""
         refused, run = self._leads.get(candidate.mutant.id, NO_LEAD).is_refused, Run()
         for attempt in attempts:
@@ -156,15 +158,17 @@ class Judge:
             run = self._runner.run(lane, attempt, candidate)
             ending = self._ending(attempt, run)
             if ending == "passed" and attempt.is_conclusive:
-                return self._by_chance(lane, candidate, attempt) or (Verdict("survived"), attempt, run)
+                return self._by_chance(lane, candidate, reach, attempt) or (Verdict("survived"), attempt, run)
             if ending in ("failed", "hung") and (proof := self._proof(lane, candidate, attempt, run)):
                 return self._detection(*proof, ending), *proof
             refused = refused or any(event.get("refused") for event in run.all("unsure"))
         fault = run.first("fault")
         return Verdict("error", fault["message"] if fault else "the unchanged code no longer passes"), PLAIN, run
 
-    def _by_chance(self, lane: Lane, candidate: Candidate, passed: Attempt) -> tuple[Verdict, Attempt, Run] | None:
-        for attempt in self._planner.other_draws(candidate, passed):
+    def _by_chance(
+        self, lane: Lane, candidate: Candidate, reach: Reach, passed: Attempt
+    ) -> tuple[Verdict, Attempt, Run] | None:
+        for attempt in self._planner.other_draws(candidate, reach, passed):
             run = self._runner.run(lane, attempt, candidate)
             if self._ending(attempt, run) == "failed" and (proof := self._proof(lane, candidate, attempt, run)):
                 return self._detection(*proof, "failed"), *proof

@@ -94,12 +94,12 @@ class Planner:
             return
         yield from (Attempt("cold", lean=True), Attempt("cold"), PLAIN)
 
-    def other_draws(self, candidate: Candidate, passed: Attempt) -> Iterator[Attempt]:
+    def other_draws(self, candidate: Candidate, reach: Reach, passed: Attempt) -> Iterator[Attempt]:
         """More tries for a mutant that has passed tests which draw random numbers, and may have been lucky."""
         known, tests = self._map, 0
         if passed.route != "warm" or not known.drawing:
             return
-        runners = known.readers(candidate, known.of(candidate.mutant.file, candidate.reach)).tests
+        runners = known.readers(candidate, reach).tests
         chosen = runners if passed.tests is None else tests_of(passed.tests)
         for index in sorted(indexes_of(chosen & known.drawing), key=lambda index: not runners >> index & 1):
             if known.seconds(more := known.with_prerequisites(tests | 1 << index)) < _MOST_SECONDS_OF_A_DRAW:
@@ -151,7 +151,8 @@ class Planner:
         known, mutant = self._map, candidate.mutant
         if not self._history.survivors_in_a_row(mutant, "cold"):
             users = known.users_of_name(candidate) & ~self._slow
-            likely = self._history.likely_killers(mutant, users or known.everything)
+            likely = self._history.killers_on_the_line(mutant, known.everything)[::-1]
+            likely += self._history.likely_killers(mutant, users or known.everything)
             groups = dict.fromkeys(map(known.group_of, (*likely, *itertools.islice(indexes_of(users), _GUESSES))))
             if tests := known.with_prerequisites(sum(list(groups)[:_GUESSED_GROUPS])):
                 yield Attempt("cold", tuple(indexes_of(tests)), lean=True, is_conclusive=False)

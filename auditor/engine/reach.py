@@ -231,9 +231,10 @@ class ReachMap:
         return found
 
     def users_of_name(self, candidate: Candidate) -> Tests:
-        """A guess for a mutant in `NAME = ...`: the tests that run other lines of its file where that name stands."""
+        """For a mutant in a `NAME = ...` that no test runs: the tests that run its file's other lines with that name."""
         source, (first, last) = candidate.source, candidate.reach
-        if not (name := _ASSIGNMENT.match(source.text, source.line_starts[first - 1])):
+        name = _ASSIGNMENT.match(source.text, source.line_starts[first - 1])
+        if not name or self.of(source.path, candidate.reach).tests:
             return 0
         lines = {
             bisect_right(source.line_starts, found.start()) for found in re.finditer(rf"\b{name[1]}\b", source.text)

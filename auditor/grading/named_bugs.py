@@ -45,10 +45,11 @@ def try_named_bugs(
             break
         skipped.append(cases_of(control)[began[-1]["index"]].place)
     witnesses = {case.place for case in cases_of(control) if case.outcome == "passed" and case.place in indexes}
-    limit = Limit(_GRACE_SECONDS + _SLOWDOWN_ALLOWED * control.seconds)
 
     def catchers(lane: Lane, bug: Modules) -> list[int]:
-        run = suite.run(lane, bug, skipped, limit)
+        # As for a mutant: a fork may take as long as a new pytest could, less the start that it is spared.
+        allowed = _GRACE_SECONDS + _SLOWDOWN_ALLOWED * (control.seconds + lane.start_seconds) - lane.start_seconds
+        run = suite.run(lane, bug, skipped, Limit(allowed))
         return sorted(indexes[place] for place in witnesses & _failed(run, witnesses))
 
     found = bench.map(catchers, prepared.bugs.values()) if witnesses else [[] for _ in prepared.bugs]

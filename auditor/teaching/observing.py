@@ -44,6 +44,7 @@ class Observatory:
         self._map = judge.reach_map
         self._effort = effort
         self._slow = self._map.slower_than(effort.slowest_test)
+        self._heavy = self._map.slower_than(effort.slowest_test / 4)
 
     def watch(self, exposures: Sequence[Exposure]) -> dict[str, Observed]:
         """By id, for the mutants that can be put into functions that are already imported."""
@@ -73,6 +74,7 @@ class Observatory:
             "edit": candidate.edit,
             "homes": self._map.homes(candidate),
             "tests": self._varied(exposure.tests) + self._varied(exposure.unseen & ~exposure.tests),
+            "heavy": list(indexes_of((exposure.tests | exposure.unseen) & self._heavy)),
             "runners": list(indexes_of(exposure.tests)),
         }
 

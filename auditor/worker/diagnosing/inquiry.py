@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from ..swapping import Swaps
@@ -76,6 +76,7 @@ class Inquiry:
                 observed["harmless"] = sorted(followed.intersection(order["tests"]) - infected - unseen)
                 observed["sameness"] = infection["sameness"]
                 suspects = [test for test in suspects if test in infected]
+            suspects = [test for test in suspects if test not in order["heavy"]] or suspects[:1]
             yield _Trial(subject, observed, tuple(sorted(suspects[: self._bounds["tests"]])))
 
     def _compare(self, batch: list[_Trial], order: Tests) -> None:
@@ -113,7 +114,7 @@ class Inquiry:
         spent = (trace["work"] * (1 if trace["is_whole"] else _COST_OF_GAPS) for trace in earlier if trace["passed"])
         return sum(spent) < self._bounds["work"]
 
-    def _record_unchanged(self, batch: list[_Trial], tests: Iterable[int], *, as_control: bool = False) -> Traces:
+    def _record_unchanged(self, batch: list[_Trial], tests: Sequence[int], *, as_control: bool = False) -> Traces:
         def run() -> Traces:
             self._recorder.watched = {key: names for each in batch for key, names in each.subject.watched.items()}
             self._recorder.names_calls = as_control
@@ -124,7 +125,8 @@ class Inquiry:
             def is_wanted(test: int) -> bool:
                 return as_control or any(test in t.tests and self._has_work_left(t, traces, test) for t in batch)
 
-            for test, trace in self._runner.record_each(list(tests), readers.__contains__, is_wanted):
+            alone = self._entangled.isdisjoint(tests)
+            for test, trace in self._runner.record_each(tests, readers.__contains__, is_wanted, are_independent=alone):
                 traces[test] = trace
             del with_other_addresses
             return traces

@@ -22,6 +22,7 @@ class Order(TypedDict):
     edit: Edit
     homes: list[tuple[str, str]]  # for a constant, the modules and names that hold it
     tests: list[int]  # those that may notice it, the most varied first
+    heavy: list[int]  # those of them that would use up the work allowed, and are compared only for want of others
     runners: list[int]  # those of them that are known to run its statement
 
 

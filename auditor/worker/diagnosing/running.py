@@ -45,13 +45,18 @@ class TestRunner:
         self.has_escaped = False  # the last test ran code that is not the one in this process's functions
         config.pluginmanager.register(self)
 
-    def run_each(self, tests: Sequence[int], before: Callable[[int], object]) -> Iterator[tuple[int, bool]]:
+    def run_each(
+        self, tests: Sequence[int], before: Callable[[int], object], is_needed: Callable[[int], bool] = lambda _: True
+    ) -> Iterator[tuple[int, bool]]:
         """Each test, and whether it passed. Call it once in a process."""
         sys.addaudithook(self._hear)
         on_new_thread(lambda: setattr(self, "_has_threads", True))
         present = [index for index in tests if index in self._items]
         for index, following in zip(present, [*present[1:], None], strict=False):
             item, after = self._items[index], None if following is None else self._items[following]
+            if not is_needed(index):
+                internals.leave_others(after or item)
+                continue
             self._has_failed = self.has_escaped = self._has_threads = False
             random.seed(index)
             before(index)
@@ -62,8 +67,14 @@ class TestRunner:
             yield index, not self._has_failed
 
     def record_each(
-        self, tests: Sequence[int], all_state: Callable[[int], bool], is_wanted: Callable[[int], bool] = lambda _: True
+        self,
+        tests: Sequence[int],
+        all_state: Callable[[int], bool],
+        is_wanted: Callable[[int], bool] = lambda _: True,
+        *,
+        are_independent: bool = False,
     ) -> Iterator[tuple[int, Trace]]:
+        """A test that is not wanted runs all the same, unrecorded, unless the tests are independent."""
         started = set()
 
         def start(index: int) -> None:
@@ -71,7 +82,7 @@ class TestRunner:
                 started.add(index)
                 self._recorder.start(all_state=all_state(index))
 
-        for index, passed in self.run_each(tests, start):
+        for index, passed in self.run_each(tests, start, lambda index: not are_independent or is_wanted(index)):
             if index not in started:
                 continue
             trace = self._recorder.stop()
