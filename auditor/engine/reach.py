@@ -231,7 +231,7 @@ class ReachMap:
         return found
 
     def users_of_name(self, candidate: Candidate) -> Tests:
-        """For a mutant in a `NAME = ...` that no test runs: the tests that run its file's other lines with that name."""
+        """For a mutant in a `NAME = ...` that no test runs: those that run its file's other lines with that name."""
         source, (first, last) = candidate.source, candidate.reach
         name = _ASSIGNMENT.match(source.text, source.line_starts[first - 1])
         if not name or self.of(source.path, candidate.reach).tests:
