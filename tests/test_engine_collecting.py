@@ -76,7 +76,7 @@ def test_a_cold_run_enters_only_what_leads_to_its_tests_or_acts_at_import(tmp_pa
 
     with baseline_of(tmp_path, files) as (bench, baseline):
         assert baseline.cases[0].id == "one/test_a.py::test"
-        names = ReachMap(bench.project, baseline).names_on_the_way([0])
+        names = ReachMap(bench.project, baseline).early.names_on_the_way([0])
 
     assert names == ["conftest.py", "four", "one", "test_a.py", "test_d.py", "three"]
 

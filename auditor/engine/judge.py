@@ -57,7 +57,7 @@ class Judge:
             if known.readers(each, known.of(each.mutant.file, each.reach)).at_import
         ]
         if len(early) >= WORTH_A_RUN and self._can_fork and known.is_complete and not known.reached_outside:
-            known.harmless_at_import = harmless_at_import(lane, self._baseline, early)
+            known.early.harmless = harmless_at_import(lane, self._baseline, early)
 
     def judge_in_series(self, lane: Lane, candidates: Sequence[Candidate]) -> list[Candidate]:
         """Sets the status of those that the cache knows or a quick test kills, and returns the others."""

@@ -15,10 +15,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from auditor.engine.baseline import Baseline, Case, cases_of
+from auditor.engine.early import EarlyRuns
 from auditor.engine.vetting import Candidate
 from auditor.errors import CannotAudit
 from auditor.project.model import Project
-from auditor.worker.protocol import BEFORE_TESTS, BUILDING, COLLECTING, Lines, Stage
+from auditor.worker.protocol import Lines, Stage
 
 Tests = int
 
@@ -71,17 +72,14 @@ class ReachMap:
         self.everything = tests_of(baseline.kept)
         self.is_complete = bool(trace and imported and is_aligned and not imported["incomplete"])
         self.files = trace["files"] if trace else {}
-        self._constants = trace["constants"] if trace and not project.matches(_NAMESPACE_VALUES) else {}
-        self._tables = trace["tables"] if trace and self._constants is trace["constants"] else {}
-        self._always_collected: list[str] = imported["acting_files"] if imported else []
-        self._files = [case.file or "" for case in baseline.cases]
-        self._leaking = set(imported["leaking"] if imported else ())
+        are_reads_seen = not project.matches(_NAMESPACE_VALUES)
+        self.early = EarlyRuns(baseline, are_reads_seen=are_reads_seen)
+        self._constants = trace["constants"] if trace and are_reads_seen else {}
         self._signature_users = trace["signature_users"] if trace else {}
         self.preload = trace["preload"] if trace else {}
         self.reached_outside = bool(trace and trace["reached_outside"])
         self.untouched_until: Stage = imported["untouched_until"] if imported else "start"
         self.import_is_opaque = bool(imported and imported["spawned"])
-        self.harmless_at_import: set[str] = set()  # the ids of mutants that run there, but change no value
         self.read_at_import = set(imported["reads"] if imported else ())
         # Then no part of the suite can stand for the whole of it.
         self.needs_whole_suite = not (trace and imported) or trace["hidden_state"] or imported["judges_session"]
@@ -100,7 +98,7 @@ class ReachMap:
         self._group_names = [case.place[0] for case in baseline.cases]
         for index in baseline.kept:
             self._groups[self._group_names[index]] |= 1 << index
-            self._collected_from[COLLECTING + (baseline.cases[index].file or "")] |= 1 << index
+            self._collected_from[baseline.cases[index].file or ""] |= 1 << index
         if self.is_complete:
             self._read_tests(baseline, traced_cases, trace["measured_children"] if trace else {})
         if self.drawing and project.mentions(b"seed("):
@@ -163,41 +161,14 @@ class ReachMap:
             tests |= int(file.get("tests", {}).get(str(line), "0"), 16)
         return Reach(
             tests & self.everything,
-            bool(self._early_contexts(path, lines)),
+            bool(self.early.contexts(path, lines)),
             any(line in span for line in file.get("after", ())),
         )
 
-    def _early_contexts(self, path: str, lines: Lines) -> set[str]:
-        before = self.files.get(path, {}).get("before", {})
-        return {context for line in range(lines[0], lines[1] + 1) for context in before.get(str(line), ())}
-
     def untouched_by_import(self, candidate: Candidate) -> Tests:
-        """Where the mutant runs early only in collecting some test files, and for them alone: the tests of the rest."""
-        contexts = self._early_contexts(candidate.mutant.file, candidate.reach)
-        if candidate.default or candidate.constant or not all(each.startswith(COLLECTING) for each in contexts):
-            return 0
-        if contexts & self._leaking:
-            return 0
-        return self.everything & ~sum(self._collected_from[context] for context in contexts)
-
-    def table(self, candidate: Candidate) -> dict[str, list[tuple[str, str]]]:
-        """The homes of each name, for a table that nothing but its own statements and tests ever read."""
-        path = candidate.mutant.file
-        found = self._tables.get(path, {})
-        if not candidate.table:
-            return {}
-        contexts = self._early_contexts(path, candidate.reach)
-        if candidate.mutant.function == "<module>":
-            contexts.discard(BEFORE_TESTS)  # The step from one statement to the next counts for the lines of both.
-        if contexts != {BUILDING + path}:
-            return {}
-        homes = {name: found.get(name, {}).get("homes") for name in candidate.table}
-        return homes if all(homes.values()) else {}
-
-    def names_on_the_way(self, tests: Iterable[int]) -> list[str]:
-        """Of the files and folders that pytest must enter for these tests to find what they would in the suite."""
-        paths = {*self._always_collected, *map(self._files.__getitem__, tests)}
-        return [] if "" in paths else sorted({name for path in paths for name in path.split("/")})
+        """The tests to which it makes no odds that the mutant also runs before them."""
+        files = self.early.only_collected_by(candidate)
+        return 0 if files is None else self.everything & ~sum(self._collected_from[file] for file in files)
 
     def homes(self, candidate: Candidate) -> list[tuple[str, str]]:
         """For a constant that nothing but tests ever read, the modules and names that hold it."""
@@ -215,10 +186,10 @@ class ReachMap:
             tests = body.tests | reach.tests | tests_of(map(int, filter(str.isdigit, contexts)))
             at_import = body.at_import or not all(map(str.isdigit, contexts))
             return Reach(tests & self.everything, at_import, body.after_tests or reach.after_tests)
-        if candidate.mutant.id in self.harmless_at_import:
+        if candidate.mutant.id in self.early.harmless:
             return Reach(reach.tests, False, reach.after_tests)
-        if table := self.table(candidate):
-            readers = (test for name in table for test in self._tables[candidate.mutant.file][name]["tests"])
+        if self.early.table(candidate):
+            readers = self.early.table_readers(candidate)
             return Reach((tests_of(readers) | reach.tests) & self.everything, False, reach.after_tests)
         if not self.homes(candidate):
             return reach

@@ -82,7 +82,7 @@ class Runner:
         if attempt.tests is not None:
             job["tests"] = list(attempt.tests)
         if attempt.tests is not None and attempt.route == "cold":
-            job["names"] = self._map.names_on_the_way(attempt.tests)
+            job["names"] = self._map.early.names_on_the_way(attempt.tests)
         if attempt.seed is not None:
             job["seed"] = attempt.seed
         if attempt.watches_calls_into:
@@ -90,7 +90,7 @@ class Runner:
         if attempt.route == "warm" and candidate:
             place = candidate.mutant.file, candidate.mutant.function
             job["swap"] = candidate.edit
-            job["homes"], job["table"] = self._map.homes(candidate), self._map.table(candidate)
+            job["homes"], job["table"] = self._map.homes(candidate), self._map.early.table(candidate)
             job["redo"] = candidate.may_redo
             job["steps"] = [self._allowed_steps.get((*place, i), self._step_floor) for i in self._tests(attempt)]
             if attempt.tests and attempt.is_conclusive:

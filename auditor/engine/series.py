@@ -103,7 +103,7 @@ class Series:
                 {
                     "edit": candidate.edit,
                     "homes": self._map.homes(candidate),
-                    "table": self._map.table(candidate),
+                    "table": self._map.early.table(candidate),
                     "tests": f"{tests:x}",
                     "last": f"{last:x}",
                     "after": after,

@@ -50,7 +50,7 @@ class Exposures:
             in_file = known.of(path, (1, len(candidate.source.line_starts))).tests
             users = in_file if reach.at_import else reach.tests
             return Exposure(candidate, "import", users or known.everything, 0, is_complete=False)
-        acts_early = reach.at_import and candidate.mutant.id not in known.harmless_at_import
+        acts_early = reach.at_import and candidate.mutant.id not in known.early.harmless
         return Exposure(candidate, "body", reach.tests, unseen, is_traced and not acts_early)
 
     def _is_named_by_tests(self, name: str) -> bool:
