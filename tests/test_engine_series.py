@@ -222,3 +222,36 @@ def test_a_change_of_value_is_seen_in_a_file_that_is_also_run_as_a_script(judge)
     source = "def clip(x):\n    return 9 if x > 9 else x\nSTART = clip(3 if __name__ == 'lib' else 10)\n"
     tests = "import runpy\nSTART = runpy.run_path(lib.__file__)['START']\ndef test(): assert START == 9"
     assert judge(source, tests, ("x > 9", "x > 10"), ("9 if", "8 if")) == ["killed", "killed"]
+
+
+@pytest.mark.parametrize(
+    ("source", "resetting", "reading"),
+    [
+        ("SIZE = 3", "lib.SIZE = 3", "lib.SIZE"),
+        ("SIZE = 3", "setattr(lib, 'SI' + 'ZE', 3)", "lib.SIZE"),
+        ("def reset():\n    global SIZE\n    SIZE = 1 + 2\nSIZE = 3", "lib.reset()", "lib.SIZE"),
+        ("SIZES = {'a': 3}", "sizes = lib.SIZES; sizes['a'] = 3", "lib.SIZES['a']"),
+        ("SIZES = {'a': [3]}", "lib.SIZES.get('a')[0] = 3", "lib.SIZES['a'][0]"),
+        ("SIZES = {}\nfor key in 'a':\n    SIZES[key] = 3", "lib.SIZES.update(a=3)", "lib.SIZES['a']"),
+        ("class Box:\n    size = 3\ndef size():\n    return Box.size", "lib.Box.size = 3", "lib.size()"),
+        ("class Box:\n    by = dict(a=3)\ndef size():\n    return Box.by['a']", "lib.Box.by.update(a=3)", "lib.size()"),
+    ],
+)
+def test_a_test_that_stores_the_original_value_hides_the_mutant_from_later_ones(judge, source, resetting, reading):
+    tests = f"""
+        def test_before(): assert {reading} != 5
+        def test_resetting(): {resetting}
+        def test_after(): assert {reading} == 3
+        def test_last(): assert {reading} == 3
+    """
+    first, second, third = judge(source + "\n", tests, ("3", "5"), ("3", "4"), ("3", "2"))
+    assert first in (IN_SERIES, "killed")
+    assert second == third == "survived"
+
+
+@pytest.mark.parametrize(
+    "looking", ["lib.SIZES['a']", "lib.SIZES.get('a')", "'a' in lib.SIZES", "[k for k in lib.SIZES]"]
+)
+def test_a_test_that_only_looks_into_a_constant_holds_up_no_later_one(judge, looking):
+    tests = f"def test_looking(): _ = {looking}\ndef test_after(): assert lib.SIZES['a'] == 3"
+    assert judge("SIZES = {'a': 3}\n", tests, ("3", "4"), ("3", "2")) == [IN_SERIES, IN_SERIES]

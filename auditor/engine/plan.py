@@ -86,7 +86,10 @@ class Planner:
         unseen = known.unseen_users(mutant.file)
         readers = known.readers(candidate, reach)
         if self.runs_at_import(candidate, reach):
-            yield from self._at_import(candidate, readers, lead)
+            if not (candidate.binds and known.early.may_be_set_again(candidate.binds)):
+                yield from self._at_import(candidate, readers, lead)
+        elif known.resetters(candidate):
+            yield from self._in_the_suites_order(readers, readers.tests | unseen)
         elif reach or readers or unseen or candidate.may_redo:
             yield from self._in_imported_code(mutant, readers, readers.tests | unseen, lead)
             yield from self._cold_guess(candidate)  # for one that cannot be swapped in
@@ -110,6 +113,8 @@ class Planner:
     def entry(self, candidate: Candidate, reach: Reach) -> Entry:
         """The tests that a series might try on the mutant."""
         tests = self._map.readers(candidate, reach).tests & ~self._slow
+        if resetters := self._map.resetters(candidate):
+            tests &= 2 * (resetters & -resetters) - 1  # up to the first of them
         guesses = self._history.killers_on_the_line(candidate.mutant, tests)
         return Entry(candidate, tests, guesses, tests & ~self.free_of_import(candidate, reach))
 
@@ -174,6 +179,11 @@ class Planner:
                 yield Attempt("warm", tests, lean=True, is_conclusive=False)
         if not is_whole:
             yield Attempt("warm", order, lean=True)
+        yield from (Attempt("warm", lean=True), Attempt("warm"))
+
+    def _in_the_suites_order(self, reach: Reach, users: Tests) -> Iterator[Attempt]:
+        if not (self._map.needs_whole_suite or reach.after_tests):
+            yield Attempt("warm", tuple(indexes_of(self._map.with_consequences(users))), lean=True)
         yield from (Attempt("warm", lean=True), Attempt("warm"))
 
     def _comes_early(self, guesses: list[int], order: tuple[int, ...]) -> bool:

@@ -28,7 +28,6 @@ _CHEAP_SECONDS = 0.005
 # Going through a module's values reads its constants without looking at their names.
 _NAMESPACE = rb"(?:\b(?:globals|locals)\(\)|\bvars\((?!self\b)[^()]*\)|(?<!self)\.__dict__)"
 _NAMESPACE_VALUES = re.compile(rb"%b\.(?:values|items)\(|(?:=|return) *%b *\r?$" % (_NAMESPACE, _NAMESPACE), re.M)
-_ASSIGNMENT = re.compile(r"[ \t]*(\w+) *[:=]")
 _CLOSURE_READERS = re.compile(rb"__closure__|getclosurevars|cloudpickle|\bdill\b")
 
 
@@ -73,7 +72,7 @@ class ReachMap:
         self.is_complete = bool(trace and imported and is_aligned and not imported["incomplete"])
         self.files = trace["files"] if trace else {}
         are_reads_seen = not project.matches(_NAMESPACE_VALUES)
-        self.early = EarlyRuns(baseline, are_reads_seen=are_reads_seen)
+        self.early = EarlyRuns(project, baseline, are_reads_seen=are_reads_seen)
         self._constants = trace["constants"] if trace and are_reads_seen else {}
         self._signature_users = trace["signature_users"] if trace else {}
         self.preload = trace["preload"] if trace else {}
@@ -189,7 +188,7 @@ class ReachMap:
         if candidate.mutant.id in self.early.harmless:
             return Reach(reach.tests, False, reach.after_tests)
         if self.early.table(candidate):
-            readers = self.early.table_readers(candidate)
+            readers = self.early.table_users(candidate, "tests")
             return Reach((tests_of(readers) | reach.tests) & self.everything, False, reach.after_tests)
         if not self.homes(candidate):
             return reach
@@ -201,15 +200,20 @@ class ReachMap:
         found: dict[str, Any] = self._constants.get(candidate.mutant.file, {}).get(str(candidate.constant), {})
         return found
 
+    def resetters(self, candidate: Candidate) -> Tests:
+        """The tests that may store into a mutated constant or table.
+
+        Storing what is there already changes nothing on the unchanged code, but hides the mutant from later tests.
+        """
+        if self.early.table(candidate):
+            return tests_of(self.early.table_users(candidate, "writers")) & self.everything
+        return tests_of(self._constant(candidate).get("writers", ())) & self.everything
+
     def users_of_name(self, candidate: Candidate) -> Tests:
-        """For a mutant in a `NAME = ...` that no test runs: those that run its file's other lines with that name."""
+        """For a mutant in `NAME = ...`: the tests that run the other lines of its file where that name stands."""
         source, (first, last) = candidate.source, candidate.reach
-        name = _ASSIGNMENT.match(source.text, source.line_starts[first - 1])
-        if not name or self.of(source.path, candidate.reach).tests:
-            return 0
-        lines = {
-            bisect_right(source.line_starts, found.start()) for found in re.finditer(rf"\b{name[1]}\b", source.text)
-        }
+        places = re.finditer(rf"\b{re.escape(candidate.binds)}\b", source.text) if candidate.binds else ()
+        lines = {bisect_right(source.line_starts, place.start()) for place in places}
         return self.of_places((source.path, line) for line in lines if not first <= line <= last).tests
 
     def of_places(self, places: Iterable[tuple[str, int]]) -> Reach:

@@ -26,6 +26,7 @@ class Candidate:
     reach: Lines
     needs_import: bool = False
     constant: int | None = None  # the line of the module-level constant that it changes
+    binds: str = ""  # the name of a module or a class to which its statement assigns
     table: Sequence[str] = ()  # the module-level names whose making it changes
     default: Sequence[int] = ()  # where it changes a default: its function's line, and the body's first and last
     may_redo: bool = False  # running its statement again may stand in for a fresh import

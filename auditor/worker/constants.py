@@ -9,6 +9,7 @@ from __future__ import annotations
 import ast
 import builtins
 import dis
+import functools
 import sys
 import warnings
 from collections import defaultdict
@@ -22,6 +23,7 @@ from .protocol import BEFORE_TESTS, BUILDING, Setup, is_before_tests
 from .tables import SPECIAL_NAMES, bound_by, tables_of
 from .units import constant_name, read_source
 from .untraced import untraced
+from .uses import Uses, changeable_depth
 
 Constant = tuple[str, int | str]  # its file, and its line or, in a table, its name
 
@@ -57,6 +59,8 @@ class ConstantWatch:
         self._switch = switch
         self._files = {absolute(setup, path): path for path in setup["sources"]}
         self._readers: dict[Constant, set[str]] = {}
+        self._writers: dict[Constant, set[str]] = defaultdict(set)  # those of them that may do more than read
+        self._uses = Uses()
         self._homes: dict[Constant, list[tuple[str, str]]] = defaultdict(list)
         self._being_imported: list[tuple[int, str, Constant, str]] = []
         setattr(builtins, _HOOK, self._bound)
@@ -84,7 +88,8 @@ class ConstantWatch:
         for (path, key), contexts in self._readers.items():
             readers = contexts - {BUILDING + path} if kind is str else contexts
             if type(key) is kind and all(map(str.isdigit, readers)):
-                found[path][key] = {"tests": sorted(map(int, readers)), "homes": self._homes[path, key]}
+                tests, writers = (sorted(map(int, each)) for each in (readers, readers & self._writers[path, key]))
+                found[path][key] = {"tests": tests, "writers": writers, "homes": self._homes[path, key]}
         return found
 
     def _with_hooks(self, path: str) -> CodeType:
@@ -117,15 +122,23 @@ class ConstantWatch:
                     self._being_imported.remove(entry)
 
     def _watch(self, namespace: dict[str, Any], name: str, constant: Constant) -> None:
-        readers = self._readers[constant]
+        readers, writers = self._readers[constant], self._writers[constant]
+        value = namespace.pop(name)
+        depth = functools.cache(lambda: changeable_depth(value))  # A table may go on growing until the tests begin.
 
         def on_use(frame: FrameType) -> None:
-            if self.context in readers or _is_machinery(frame, name):
+            if (context := self.context) in writers:
                 return
-            if frame.f_code.co_code[frame.f_lasti] == _IMPORT_FROM:
-                self._being_imported.append((id(frame.f_globals), name, constant, self.context))
+            code, offset = frame.f_code, frame.f_lasti
+            may_write = context.isdigit() and self._uses.may_write(code, offset, depth=depth())
+            if (context in readers and not may_write) or _is_machinery(frame, name):
+                return
+            if code.co_code[offset] == _IMPORT_FROM:
+                self._being_imported.append((id(frame.f_globals), name, constant, context))
             else:
-                readers.add(self.context)
+                readers.add(context)
+            if may_write:
+                writers.add(context)
 
         if is_before_tests(self.context):
             home = str(namespace.get("__name__"))
@@ -136,7 +149,7 @@ class ConstantWatch:
             readers.add(self.context)
         key = _Key(name)
         key._on_use = on_use
-        namespace[key] = namespace.pop(name)
+        namespace[key] = value
 
 
 def _is_machinery(frame: FrameType, name: str) -> bool:

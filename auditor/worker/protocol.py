@@ -63,6 +63,7 @@ class Vetting(TypedDict, total=False):
     reach: Lines  # the mutant can matter only to a run that executes one of these lines
     needs_import: bool  # it changes more than what those lines do, so the file must be imported afresh
     constant: int  # it only changes the literal that the statement on this line binds to a name
+    binds: str  # it lies in a statement of a module or a class that assigns to this name
     table: tuple[str, ...]  # it only changes how the module works out these names from literals
     default: tuple[int, int, int]  # it only changes a literal default: its function's line, and those of the body
     may_redo: bool  # it lies in a module-level call or decorator, which may be run again

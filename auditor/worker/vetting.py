@@ -32,6 +32,13 @@ def vet_all(texts: dict[str, str], edits: list[Edit]) -> dict[str, Any]:
 
 
 def _vet(module: SourceModule, edit: Edit) -> Vetting:
+    vetting = _compare(module, edit)
+    if vetting["state"] == "ok" and (name := _assignments(module).get(vetting["reach"][0])):
+        vetting["binds"] = name
+    return vetting
+
+
+def _compare(module: SourceModule, edit: Edit) -> Vetting:
     unit = module.unit(edit)
     try:
         module.original(unit)
@@ -93,6 +100,21 @@ def _statement_lines(module: SourceModule, lines: Lines) -> Lines:
     """Widen to whole statements, since Python reports only some lines of one that has several."""
     touched = [lines, *(span for span in _headers(module) if span[0] <= lines[1] and span[1] >= lines[0])]
     return min(span[0] for span in touched), max(span[1] for span in touched)
+
+
+@functools.cache
+def _assignments(module: SourceModule) -> dict[int, str]:
+    """By line, the names that are assigned to outside functions."""
+    names, nodes = {}, list[ast.AST](module.tree.body)
+    for node in nodes:
+        match node:
+            case ast.Assign(targets=[ast.Name() as target, *_]) | ast.AnnAssign(target=ast.Name() as target):
+                names[node.lineno] = target.id
+            case ast.FunctionDef() | ast.AsyncFunctionDef() | ast.expr():
+                pass
+            case _:
+                nodes += ast.iter_child_nodes(node)
+    return names
 
 
 @functools.cache
