@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import ast
 import builtins
+import functools
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -29,6 +30,7 @@ _FORBIDDEN = (ast.Import, ast.ImportFrom, ast.Global, ast.Nonlocal, ast.Try, ast
 _FORBIDDEN += (ast.ClassDef, ast.Lambda, ast.Yield, ast.YieldFrom, ast.AsyncFunctionDef)  # type: ignore[assignment]
 _FORBIDDEN += (ast.Match, ast.NamedExpr)  # type: ignore[assignment]
 _FIXED_PARTS = (ast.Constant, ast.Tuple, ast.UnaryOp, ast.BinOp, ast.unaryop, ast.operator, ast.Load)
+_INERT = (ast.Constant, ast.Load, ast.Store)
 _ATOMS = (str, bytes, int, float, bool, type(None))
 
 
@@ -81,20 +83,22 @@ def tables_of(tree: ast.Module) -> list[Table]:
 
 def table_changed_by(module: SourceModule, tables: Iterable[Table], edit: Edit) -> Table | None:
     """Where the mutated statement still makes the same names, and keeps to its table."""
-    unit = module.unit(edit)
+    unit = module.unit(edit)[-1:]
     for table in tables:
-        for statement in table.statements:
-            if (first_line(statement), last_line(statement)) == unit[-1]:
-                old, new = (ast.parse(module.source(unit[-1:], each)).body for each in (None, edit))
-                if len(old) != 1 or len(new) != 1 or _heading(old[0]) != _heading(new[0]):
-                    return None
-                before, after = _uses(old[0]), _uses(new[0])
-                known = {*table.names, *table.functions}
-                is_alike = before and after and before.bound == after.bound
-                return (
-                    table if is_alike and after and _keeps_to(after, known, table.functions, table.builtins) else None
-                )
+        if any((first_line(statement), last_line(statement)) == unit[0] for statement in table.statements):
+            before, after = (_outline(module.source(unit, each)) for each in (None, edit))
+            if not before or not after or (before[0], before[1].bound) != (after[0], after[1].bound):
+                return None
+            is_within = _keeps_to(after[1], {*table.names, *table.functions}, table.functions, table.builtins)
+            return table if is_within else None
     return None
+
+
+@functools.lru_cache(maxsize=4)
+def _outline(source: str) -> tuple[list[str], _Uses] | None:
+    statements = ast.parse(source).body
+    uses = _uses(statements[0]) if len(statements) == 1 else None
+    return uses and (_heading(statements[0]), uses)
 
 
 class Builder:
@@ -156,6 +160,8 @@ def bound_by(statement: ast.AST) -> set[str]:
         return set() if isinstance(statement.ctx, ast.Load) else {statement.id}
     if isinstance(statement, ast.alias):
         return {(statement.asname or statement.name).partition(".")[0]}
+    if isinstance(statement, ast.Constant):
+        return set()
     if isinstance(statement, ast.comprehension):
         return bound_by(statement.iter).union(*map(bound_by, statement.ifs))
     named = {name for field in ("name", "rest") if isinstance(name := getattr(statement, field, None), str)}
@@ -171,7 +177,9 @@ def _uses(statement: ast.stmt) -> _Uses | None:
     if isinstance(statement, ast.FunctionDef) and not _has_fixed_defaults(statement):
         return None
     for node in _evaluated(statement):
-        if isinstance(node, _FORBIDDEN) or any(getattr(node, part, None) for part in ("decorator_list", "type_params")):
+        if isinstance(node, _FORBIDDEN):
+            return None
+        if isinstance(node, ast.FunctionDef) and (node.decorator_list or getattr(node, "type_params", None)):
             return None
         if isinstance(node, ast.Attribute) and (node.attr.startswith(("_", "gi_")) or type(node.ctx) is not ast.Load):
             return None
@@ -200,7 +208,7 @@ def _evaluated(node: ast.AST) -> Iterator[ast.AST]:
     while pending:
         yield (node := pending.pop())
         annotations = getattr(node, "annotation", None), getattr(node, "returns", None)
-        pending += (child for child in ast.iter_child_nodes(node) if child not in annotations)
+        pending += [each for each in ast.iter_child_nodes(node) if type(each) not in _INERT and each not in annotations]
 
 
 def _keeps_to(uses: _Uses, known: set[str], functions: Iterable[str], pure: frozenset[str]) -> bool:
@@ -237,7 +245,10 @@ def _heading(statement: ast.stmt) -> list[str]:
 
 def _without_annotations(source: str) -> ast.Module:
     tree = ast.parse(source)
-    for node in ast.walk(tree) if "def " in source else tree.body:
+    nodes: list[ast.AST] = list(tree.body)
+    for node in nodes:
+        if not isinstance(node, ast.expr):  # No expression holds an annotation.
+            nodes += ast.iter_child_nodes(node)
         for field in ("annotation", "returns"):
             if annotation := getattr(node, field, None):
                 setattr(node, field, ast.copy_location(ast.Constant(None), annotation))
