@@ -255,3 +255,46 @@ def test_a_test_that_stores_the_original_value_hides_the_mutant_from_later_ones(
 def test_a_test_that_only_looks_into_a_constant_holds_up_no_later_one(judge, looking):
     tests = f"def test_looking(): _ = {looking}\ndef test_after(): assert lib.SIZES['a'] == 3"
     assert judge("SIZES = {'a': 3}\n", tests, ("3", "4"), ("3", "2")) == [IN_SERIES, IN_SERIES]
+
+
+def test_a_lambda_in_a_statement_of_the_module_needs_no_new_import(judge):
+    source = "STEPS = {\n    'up': lambda x: x + 1,\n    'down': lambda x: x - 2,\n}\nLOW = STEPS['down'](5)\n"
+    tests = "def test(): assert (lib.STEPS['up'](0), lib.STEPS['down'](5)) == (1, lib.LOW)"
+    edits = ("+", "-"), ("x + 1", "2"), ("x + 1", "1"), ("2", "3")
+    assert judge(source, tests, *edits) == [IN_SERIES, IN_SERIES, "survived", "survived"]
+
+
+@pytest.mark.parametrize(
+    ("mark", "arguments"),
+    [("skipif(False, reason='')", ""), ("filterwarnings('error')", ""), ("usefixtures('caplog')", "tmp_path")],
+)
+def test_a_test_that_needs_pytests_hooks_kills_in_a_series_too(judge, mark, arguments):
+    tests = f"@pytest.mark.{mark}\ndef test({arguments}): assert lib.add(0) == 1"
+    assert judge(ADD, tests, ("+", "-"), ("x + 1", "1"), ("1", "2")) == [IN_SERIES, "survived", IN_SERIES]
+
+
+def test_a_failure_that_is_expected_kills_nothing_in_a_series(judge):
+    tests = """
+        @pytest.mark.xfail
+        def test_marked(): assert lib.add(0) == 1
+        def test_marking(request):
+            if lib.add(0) < 0:
+                request.node.add_marker(pytest.mark.xfail())
+            assert lib.add(0) in (1, 3)
+    """
+    edits = ("+", "-"), ("1", "3"), ("1", "2")
+    assert [status == "survived" for status in judge(ADD, tests, *edits)] == [True, True, False]
+
+
+def test_a_hook_that_forgives_a_failure_does_so_in_a_series(tmp_path):
+    conftest = """
+        import pytest
+        @pytest.hookimpl(wrapper=True)
+        def pytest_runtest_makereport():
+            report = yield
+            if report.failed and "-1" in str(report.longrepr):
+                report.outcome = "passed"
+            return report
+    """
+    files = {"lib.py": ADD, "conftest.py": conftest, "test_lib.py": "import lib\ndef test(): assert lib.add(0) == 1"}
+    assert verdicts(tmp_path, files, ("+", "-"), ("1", "2")) == ["survived warm", IN_SERIES]

@@ -16,6 +16,12 @@ _GRACE_SECONDS = 3.0
 _SLOWDOWN_ALLOWED = 5
 
 
+def may_lie_in_a_body(candidate: Candidate) -> bool:
+    source, first = candidate.source, candidate.reach[0]
+    before = source.text[source.line_starts[first - 1] : candidate.edit["start"]]
+    return candidate.mutant.function != "<module>" or "lambda" in before
+
+
 def harmless_at_import(lane: Lane, baseline: Baseline, candidates: Sequence[Candidate]) -> set[str]:
     """Their ids. A pytest that has collected the unchanged code is then as it would be with the mutant."""
     edits = {candidate.mutant.id: candidate.edit for candidate in candidates}

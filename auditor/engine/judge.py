@@ -11,7 +11,7 @@ from typing import TypeGuard
 from auditor.engine.baseline import Baseline
 from auditor.engine.bench import Bench
 from auditor.engine.decorators import Decorators
-from auditor.engine.infection import WORTH_A_RUN, harmless_at_import
+from auditor.engine.infection import WORTH_A_RUN, harmless_at_import, may_lie_in_a_body
 from auditor.engine.lane import Lane
 from auditor.engine.matrix import Matrix
 from auditor.engine.memory import Memory, Verdict
@@ -53,7 +53,7 @@ class Judge:
         early = [
             each
             for each in candidates
-            if each.mutant.function != "<module>" and not (each.default or planner.must_import(each))
+            if may_lie_in_a_body(each) and not (each.default or planner.must_import(each))
             if known.readers(each, known.of(each.mutant.file, each.reach)).at_import
         ]
         if len(early) >= WORTH_A_RUN and self._can_fork and known.is_complete and not known.reached_outside:

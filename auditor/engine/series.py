@@ -113,11 +113,7 @@ class Series:
             wanted |= tests
             prerequisites |= self._stretches[after][1]
         ranked = sorted(indexes_of(wanted), key=lambda index: (cases[index].place[1], cases[index].seconds))
-        patience = [
-            (index, _GRACE_SECONDS + _SLOWDOWN_ALLOWED * cases[index].seconds)
-            for index in ranked
-            if cases[index].place[0] not in hooked
-        ]
+        patience = [(index, _GRACE_SECONDS + _SLOWDOWN_ALLOWED * cases[index].seconds) for index in ranked]
         needed = list(indexes_of(prerequisites))
         order: SeriesOrder = {"trials": trials, "tests": patience, "prerequisites": needed, "every": every}
         return {"keep_going": True, "lean": True, "hooked": sorted(hooked), "series": order}

@@ -11,7 +11,7 @@ import contextlib
 import signal
 import sys
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from types import CodeType, FrameType
 from typing import Any, Literal
 
@@ -47,7 +47,7 @@ class _Unbuilt(Exception):
 
 
 class Series:
-    """A pytest plugin, for the subtests that fail without raising."""
+    """A pytest plugin, for the tests and subtests whose failure comes as a report."""
 
     def __init__(
         self,
@@ -69,12 +69,16 @@ class Series:
         self._at_import: Any = events.entered() if events.entered else None
         self._patience: dict[int, float] = {}
         self._begun: dict[int, tuple[Callable[[], None], list[object]]] = {}
+        self._hooked: set[str] = set()
         self._killers: dict[int, None] = {}
         self._credit = _LONGEST_SEARCH  # the seconds that long looks may yet take in vain
         self._has_failed = self._was_interrupted = False
 
-    def run(self, order: SeriesOrder, run_as_in_the_suite: Callable[[list[pytest.Item]], object]) -> None:
+    def run(
+        self, order: SeriesOrder, hooked: Iterable[str], run_as_in_the_suite: Callable[[list[pytest.Item]], object]
+    ) -> None:
         """`run_as_in_the_suite` does not return where a test fails."""
+        self._hooked = set(hooked)
         self._patience, prerequisites = dict(order["tests"]), order["prerequisites"]
         for trial in order["trials"]:
             if due := [self._items[test] for test in prerequisites if test <= trial["after"]]:
@@ -91,7 +95,7 @@ class Series:
             self._events.emit("tried", **found)
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
-        self._has_failed |= report.failed
+        self._has_failed |= report.failed and not hasattr(report, "wasxfail")
 
     def _try(self, trial: Trial, *, every: bool) -> dict[str, Any]:
         swaps = self._swapper.swaps(trial["edit"], trial["homes"], trial["table"], counts_steps=False)
@@ -159,7 +163,8 @@ class Series:
         effects.spawned, effects.children, effects.read_sources, effects.ran_source = False, 0, set(), False
         began = _now()
         self._set_timers(self._patience[test])
-        outcome = self._lean.run_alone(item)
+        is_lean = self._lean.accepts(item) and identity.group_of(item) not in self._hooked
+        outcome = self._lean.run_alone(item) if is_lean else _run_with_hooks(item)
         self._set_timers(0)
         is_stuck = _now() - began >= self._patience[test] or self._was_interrupted
         if outcome == "unsure":
@@ -174,7 +179,7 @@ class Series:
         """False where the test would not find its parameters as they were collected."""
         item = self._items[test]
         contents = plain_contents(identity.parameters(item).values())
-        if contents is None or not self._lean.accepts(item):
+        if contents is None:
             return False
         if test not in self._begun:
             self._begun[test] = internals.rewinder(item), contents
@@ -204,6 +209,17 @@ class Series:
             return None
         names = ((self._relative(code.co_filename), code.co_qualname) for code in entered if code)
         return sorted({*self._at_import, *((path, name) for path, name in names if path)})
+
+
+def _run_with_hooks(item: pytest.Item) -> Literal["passed", "unsure"]:
+    """A failure comes as a report."""
+    marks = len(item.own_markers)
+    try:
+        internals.leave_others(item)
+        item.config.hook.pytest_runtest_protocol(item=item, nextitem=None)
+    except BaseException:
+        return "unsure"
+    return "unsure" if len(item.own_markers) != marks or item.session.shouldstop else "passed"
 
 
 @contextlib.contextmanager

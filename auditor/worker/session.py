@@ -264,7 +264,7 @@ class Driver:
         try:
             series = Series(self._setup, self._events, self._items, self._lean_runner(), self._swapper, self._state)
             session.config.pluginmanager.register(series)
-            series.run(self.job["series"], functools.partial(self._run_or_leave, session))
+            series.run(self.job["series"], self.job["hooked"], functools.partial(self._run_or_leave, session))
         finally:
             _exit(0)  # What it has not reported by now is left to other runs.
 
