@@ -92,6 +92,20 @@ def test_an_edit_to_a_function_that_only_a_mutant_calls_changes_that_mutants_ver
     assert statuses(after) == statuses(audit(root, cache=False))
 
 
+def test_an_edit_that_makes_an_earlier_test_store_a_constant_again_changes_its_mutants_verdicts(tmp_path):
+    def of_the_constant(result):
+        return {mutant.status for mutant in result.mutants if mutant.line == 1}
+
+    lib = "SIZE = 3\ndef reset():\n    global SIZE\n    pass\n"
+    tests = "import lib\ndef test_reset(): assert not lib.reset()\ndef test_size(): assert lib.SIZE == 3\n"
+    root = write_tree(tmp_path, {"lib.py": lib, "test_lib.py": tests})
+
+    before = audit(root)
+    edit(root / "lib.py", "pass", "SIZE = 3")
+
+    assert (of_the_constant(before), of_the_constant(audit(root))) == ({"killed"}, {"survived"})
+
+
 @pytest.mark.parametrize("changed", ["data file", "file outside", "variable", "conftest"])
 def test_a_change_to_what_the_tests_use_voids_every_verdict(root, tmp_path, monkeypatch, changed):
     readings = {

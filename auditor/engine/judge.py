@@ -121,17 +121,17 @@ class Judge:
             mutant.status, mutant.diagnosis = "no-coverage", "not-reached"
 
     def _basis(self, lane: Lane, candidate: Candidate, reach: Reach) -> Callable[[int | None], object]:
-        return functools.partial(self._basis_of, list(self._plan(lane, candidate, reach)[1]))
+        return functools.partial(self._basis_of, candidate, list(self._plan(lane, candidate, reach)[1]))
 
-    def _basis_of(self, attempts: list[Attempt], killer: int | None) -> object:
+    def _basis_of(self, candidate: Candidate, attempts: list[Attempt], killer: int | None) -> object:
         final = next((attempt for attempt in attempts if attempt.is_conclusive), PLAIN)
         tests = final.tests if killer is None else self._planner.proof(final.route, killer).tests
-        return final.route, tests and sorted(tests)
+        return final.route, tests and sorted(tests), list(indexes_of(self._map.resetters(candidate)))
 
     def _recall_or_try(self, lane: Lane, candidate: Candidate, reach: Reach) -> Verdict:
         candidate, planned = self._plan(lane, candidate, reach)
         attempts = list(planned)
-        basis_of = functools.partial(self._basis_of, attempts)
+        basis_of = functools.partial(self._basis_of, candidate, attempts)
         if not attempts:
             return Verdict("survived")
         if self._memory and (recalled := self._memory.recall(candidate, basis_of)):
