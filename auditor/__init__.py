@@ -10,10 +10,10 @@ __all__ = ["AuditError", "Result", "audit", "grade"]
 TYPE_CHECKING = False  # Spares `audit --help` the import of typing.
 if TYPE_CHECKING:
     from auditor.api import audit, grade
-    from auditor.errors import AuditError
-    from auditor.result import Result
+    from auditor.core import AuditError
+    from auditor.results import Result
 
-_HOMES = {"audit": "auditor.api", "grade": "auditor.api", "AuditError": "auditor.errors", "Result": "auditor.result"}
+_HOMES = {"audit": "auditor.api", "grade": "auditor.api", "AuditError": "auditor.core", "Result": "auditor.results"}
 
 
 def __getattr__(name: str) -> object:

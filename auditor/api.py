@@ -5,19 +5,23 @@ from __future__ import annotations
 import contextlib
 import os
 import shlex
+import time
 from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
-from auditor.observer import Observer
-from auditor.project.discover import discover
-from auditor.project.model import Engine, Options, Project
-from auditor.result import Result
+import msgspec
+
+from auditor.core import Observer
+from auditor.project import Engine, Options, Project, discover
+from auditor.results import Result
 
 if TYPE_CHECKING:
-    from auditor.cache.project_cache import ProjectCache
+    from auditor.engine import ProjectCache
 
 StrPath = str | os.PathLike[str]
+
+_AFRESH = "--no-cache works everything out afresh."
 
 
 def audit(
@@ -74,10 +78,7 @@ def grade(
     sandbox: bool = True,
 ) -> Result:
     """Grades the folder, zip or tarball at `path` against a task's packet, as `audit grade` does."""
-    from auditor.grading.grader import grade_submission
-    from auditor.grading.prepared import prepare
-    from auditor.grading.redaction import candidate_view
-    from auditor.packets.shelf import find_packet
+    from auditor.classroom import candidate_view, find_packet, grade_submission, prepare
 
     prepared = prepare(find_packet(task), python=None if python is None else os.fspath(python), sandbox=sandbox)
     result = grade_submission(prepared, Path(path), claims=None if claims is None else Path(claims), jobs=jobs)
@@ -88,13 +89,23 @@ def discover_and_audit(path: StrPath, options: Options, observer: Observer) -> R
     project = discover(path, options)
     if not project.cache:
         return _run(project, observer, None)
-    from auditor.cache.project_cache import ProjectCache
+    from auditor.engine import ProjectCache
 
+    began = time.monotonic()
     with contextlib.closing(ProjectCache(project, options.outputs)) as cache:
-        if not project.write_tests and (result := cache.result()):
+        if not project.write_tests and (stored := cache.result()):
+            result = msgspec.convert(stored, Result)
+            result.seconds, result.setup.jobs = round(time.monotonic() - began, 2), project.jobs
+            result.notices.append(f"Nothing has changed since this result was worked out. {_AFRESH}")
             observer.chosen(result.setup)
-        else:
-            cache.keep(result := _run(project, observer, cache))
+            return result
+        result = _run(project, observer, cache)
+        is_steady = all(finding.code != "flaky-test" for finding in result.findings)
+        # What a git ref stands for is no part of the tree.
+        if is_steady and all(mutant.status != "error" for mutant in result.mutants) and not project.since:
+            cache.keep(msgspec.to_builtins(result))
+        if cache.reused:
+            result.notices.append(f"Verdicts from earlier audits that still hold: {cache.reused:,}. {_AFRESH}")
         return result
 
 

@@ -11,7 +11,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from auditor.confinement.descendants import descendants
+from auditor.sandbox.descendants import descendants
 
 CORES = 2
 

@@ -20,11 +20,11 @@ from dataclasses import astuple, dataclass, replace
 from pathlib import Path
 
 from auditor.api import discover_and_audit
-from auditor.observer import Observer
+from auditor.core.observer import Observer
+from auditor.core.records import DETECTED, UNDETECTED, Mutant
 from auditor.project.discover import discover
 from auditor.project.model import Options, Project
-from auditor.result import DETECTED, UNDETECTED, Mutant
-from auditor.witness.stage import SEARCHING
+from auditor.survivors.witness.stage import SEARCHING
 from benchmarks import libraries
 from benchmarks.measuring import CORES
 

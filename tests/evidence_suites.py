@@ -2,8 +2,8 @@
 
 import textwrap
 
-from auditor.engine.bench import open_bench
-from auditor.evidence.stage import examine
+from auditor.checks.stage import examine
+from auditor.execution.bench import open_bench
 from auditor.project.discover import discover
 from auditor.project.model import Options
 

@@ -7,18 +7,18 @@ from collections import defaultdict
 from textwrap import dedent
 
 import pytest
+from auditor.execution.reach import Trace
 from sample_trees import write_tree
 
-from auditor.engine.baseline import PendingBaseline
-from auditor.engine.bench import open_bench
+from auditor.checks.observation import OBSERVING
+from auditor.core.records import Mutant
 from auditor.engine.judge import Judge
-from auditor.engine.reach import ReachMap
 from auditor.engine.runner import Runner
-from auditor.engine.vetting import vet
-from auditor.evidence.observation import OBSERVING
+from auditor.execution.baseline import PendingBaseline
+from auditor.execution.bench import open_bench
+from auditor.execution.vetting import vet
 from auditor.project.discover import discover
 from auditor.project.model import Options
-from auditor.result import Mutant
 
 needs_fork = pytest.mark.skipif(sys.platform == "win32", reason="without fork there is only the plain engine")
 
@@ -56,7 +56,7 @@ def engine_for(root, files, edits):
         mutants = [mutant_of(dedent(files["lib.py"]), number, *edit) for number, edit in enumerate(edits)]
         candidates = vet(bench.project, mutants).candidates
         assert len(candidates) == len(edits)
-        yield bench, Judge(bench, baseline, ReachMap(bench.project, baseline)), candidates
+        yield bench, Judge(bench, baseline, Trace(bench.project, baseline)), candidates
 
 
 def verdicts(root, files, *edits, screened=False):

@@ -3,19 +3,8 @@
 from msgspec.structs import replace
 from sample_results import SOURCE, mutant, result_of, typical_result
 
-from auditor.result import (
-    CaseRecord,
-    Finding,
-    Grade,
-    GradedBehaviour,
-    GradedBug,
-    GradeRow,
-    ImportEdge,
-    ImportGraph,
-    NextTest,
-    OperatorNote,
-    Witness,
-)
+from auditor.core.records import CaseRecord, Finding, ImportEdge, ImportGraph, NextTest, OperatorNote, Witness
+from auditor.results.model import Grade, GradedBehaviour, GradedBug, GradeRow
 
 CALL = "total([7], 7)"
 TEST = f"from shop.cart import total\n\n\ndef test_total_at_the_threshold():\n    assert {CALL} == 7\n"

@@ -2,7 +2,9 @@
 
 from msgspec.structs import replace
 
-from auditor.result import Coverage, Finding, Mutant, OperatorNote, Result, Setup, SourceReport, TestCounts, exact_score
+from auditor.core.records import Coverage, Finding, Mutant, OperatorNote, Setup, SourceReport, TestCounts
+from auditor.core.tally import exact_score
+from auditor.results.model import Result
 
 SOURCE = """\
 LIMIT = 10

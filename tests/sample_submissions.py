@@ -5,11 +5,11 @@ import json
 import tomllib
 from pathlib import Path
 
-from auditor.confinement.sandbox import unavailable
-from auditor.grading.grader import grade_submission
-from auditor.grading.prepared import prepare
-from auditor.packets.handout import write_new_folder
-from auditor.packets.shelf import find_packet
+from auditor.classroom.grading.grader import grade_submission
+from auditor.classroom.grading.prepared import prepare
+from auditor.classroom.packets.handout import write_new_folder
+from auditor.classroom.packets.shelf import find_packet
+from auditor.sandbox.sandbox import unavailable
 
 HERE = Path(__file__).parent
 PACKETS = HERE / "graded" / "packets"

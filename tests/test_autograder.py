@@ -12,9 +12,9 @@ from pathlib import Path
 
 import pytest
 
+from auditor.classroom.packets.load import load_packet
+from auditor.classroom.packets.shelf import find_packet
 from auditor.cli.main import main
-from auditor.packets.load import load_packet
-from auditor.packets.shelf import find_packet
 
 IS_ROOT = hasattr(os, "geteuid") and os.geteuid() == 0
 SUBMISSION = Path(__file__).parent / "submissions" / "honest_parametrize_with_junit"

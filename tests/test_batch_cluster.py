@@ -21,8 +21,8 @@ from sample_batches import (
 from sample_cluster import cluster, kill_one_at_work
 from sample_submissions import CAN_CONFINE, prepared
 
-from auditor.batch import cluster_worker, fingerprints, parcel
-from auditor.batch.orders import Terms, decode
+from auditor.classroom.batch import cluster_worker, fingerprints, parcel
+from auditor.classroom.batch.orders import Terms, decode
 
 
 @pytest.mark.slow
@@ -48,7 +48,7 @@ def test_every_grade_arrives_although_a_worker_is_killed(tmp_path, monkeypatch, 
 
         workers[1].terminate()
         workers[1].wait()
-        monkeypatch.setattr("auditor.batch.cluster.SECONDS_WITHOUT_WORKERS", 0)
+        monkeypatch.setattr("auditor.classroom.batch.cluster.SECONDS_WITHOUT_WORKERS", 0)
         assert audit_batch(export, out, "--cluster", address) == 3
         assert "no workers" in capsys.readouterr().err
 
@@ -84,7 +84,7 @@ def test_a_parcel_carries_all_that_a_grade_depends_on(tmp_path):
 
 def test_an_address_without_a_scheduler(tmp_path, monkeypatch, capsys):
     pytest.importorskip("distributed")
-    monkeypatch.setattr("auditor.batch.cluster.CONNECT_SECONDS", 0.2)
+    monkeypatch.setattr("auditor.classroom.batch.cluster.CONNECT_SECONDS", 0.2)
     write(tmp_path / "in", under("a", UNSOLVED))
     with socket.socket() as reserved:
         reserved.bind(("127.0.0.1", 0))

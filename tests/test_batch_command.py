@@ -28,10 +28,10 @@ from sample_batches import (
 )
 from sample_submissions import CAN_CONFINE, grade, prepared
 
-from auditor.batch import fingerprints, local
-from auditor.batch.output import open_output
-from auditor.confinement.descendants import descendants
+from auditor.classroom.batch import fingerprints, local
+from auditor.classroom.batch.output import open_output
 from auditor.reporting.kinds import render_report
+from auditor.sandbox.descendants import descendants
 
 ENDLESS = {**PROJECT, "tests/test_endless.py": "import time\ndef test_endless():\n    time.sleep(3600)\n"}
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="looks at processes in /proc")
@@ -46,7 +46,7 @@ def command_of(pid):
 
 def running_a_submission(batch):
     """The grader processes of a batch that have a worker below them."""
-    graders = [pid for pid in descendants(batch.pid) if b"auditor.batch.serving" in command_of(pid)]
+    graders = [pid for pid in descendants(batch.pid) if b"auditor.classroom.batch.serving" in command_of(pid)]
     return [pid for pid in graders if any(b"boot.py" in command_of(below) for below in descendants(pid))]
 
 
@@ -214,7 +214,7 @@ def test_a_grader_that_keeps_dying_costs_only_its_submission(tmp_path):
 def test_a_report_that_cannot_be_rendered_costs_no_grade(tmp_path, monkeypatch):
     write(tmp_path / "in", under("a", UNSOLVED))
     with monkeypatch.context() as patch:
-        patch.setattr("auditor.batch.output.candidate_view", lambda _: 1 / 0)
+        patch.setattr("auditor.classroom.batch.output.candidate_view", lambda _: 1 / 0)
         assert audit_batch(tmp_path / "in", tmp_path / "out") == 0
     row = grades(tmp_path / "out")["a"]
     assert (row["verdict"], "reports are incomplete" in row["notes"]) == ("fail", True)

@@ -11,11 +11,11 @@ import pytest
 from sample_batches import PROJECT, SOLUTION, SUBMISSIONS, TESTS, files_of, under, write, zipped
 from sample_submissions import SHARED, prepared
 
-from auditor.batch.assembly import assemble
-from auditor.batch.entry import Person
-from auditor.batch.export import read_export
-from auditor.errors import InputError
-from auditor.grading.submission import digest
+from auditor.classroom.batch.assembly import assemble
+from auditor.classroom.batch.entry import Person
+from auditor.classroom.batch.export import read_export
+from auditor.classroom.grading.submission import digest
+from auditor.core.errors import InputError
 from auditor.project.tree import Tree
 
 LOOSE = {"intervals.py": SOLUTION, "test_intervals.py": TESTS}

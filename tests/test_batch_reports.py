@@ -9,11 +9,11 @@ from report_samples import graded_result
 from sample_submissions import prepared
 from test_report_page import browser, visit  # noqa: F401
 
-from auditor.batch import cohort, cohort_page, gradebook
-from auditor.batch.entry import Entry, Person
-from auditor.batch.masking import Mask
-from auditor.batch.naming import name_all
-from auditor.batch.rows import Mark, Outcome, Row, outcome_of
+from auditor.classroom.batch import cohort, cohort_page, gradebook
+from auditor.classroom.batch.entry import Entry, Person
+from auditor.classroom.batch.masking import Mask
+from auditor.classroom.batch.naming import name_all
+from auditor.classroom.batch.rows import Mark, Outcome, Row, outcome_of
 
 PACKET = prepared().packet
 MARKUP = '<img src=x onerror="alert(1)"> & </script>'

@@ -11,8 +11,8 @@ from generated_projects import generate
 from sample_trees import write_tree
 
 from auditor.api import discover_and_audit
-from auditor.cache.database import Database, cache_folder
-from auditor.observer import Observer
+from auditor.core.observer import Observer
+from auditor.engine.cache.database import Database, cache_folder
 from auditor.project.model import Options
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="without fork, any edit voids every verdict")

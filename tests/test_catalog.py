@@ -6,11 +6,11 @@ from pathlib import Path
 
 import pytest
 
-from auditor.catalog import conditions, functions, vocabulary
-from auditor.catalog.load import load_catalog
-from auditor.catalog.model import Catalog
 from auditor.cli.main import main
-from auditor.planting.stage import plant
+from auditor.mutation.catalog import conditions, functions, vocabulary
+from auditor.mutation.catalog.load import load_catalog
+from auditor.mutation.catalog.model import Catalog
+from auditor.mutation.planting.stage import plant
 from auditor.project.source import SourceFile
 
 EVERYTHING = load_catalog(["default", "mutmut"])

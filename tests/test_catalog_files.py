@@ -6,10 +6,10 @@ from pathlib import Path
 
 import pytest
 
-from auditor.catalog.load import load_catalog
 from auditor.cli.main import main
-from auditor.errors import InputError
-from auditor.planting.stage import plant
+from auditor.core.errors import InputError
+from auditor.mutation.catalog.load import load_catalog
+from auditor.mutation.planting.stage import plant
 from auditor.project.source import SourceFile
 
 HEAD = 'version = 1\nfamily = "ours"\n[[operator]]\nname = "mine"\nsummary = "s"\nlesson = "l"\n'

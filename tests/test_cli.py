@@ -10,7 +10,7 @@ from auditor import __version__, api
 from auditor.cli import progress
 from auditor.cli.commands import COMMANDS
 from auditor.cli.main import main
-from auditor.errors import CannotAudit, InputError
+from auditor.core.errors import CannotAudit, InputError
 from auditor.project.model import Options
 
 

@@ -10,7 +10,7 @@ import jsonschema
 import pytest
 
 import auditor
-from auditor.resources import data_folder
+from auditor.core.resources import data_folder
 
 EXAMPLE = Path(__file__).parents[1] / "examples/shipping"
 

@@ -9,7 +9,7 @@ import pytest
 from sample_results import typical_result
 
 from auditor.cli.main import main
-from auditor.store import remember
+from auditor.results.store import remember
 
 # What each shell does when Tab is pressed after `audit mutate . --sh`. zsh's own functions work only in its editor.
 SESSIONS = {

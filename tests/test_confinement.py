@@ -14,15 +14,15 @@ from pathlib import Path
 
 import pytest
 
-from auditor import resources
-from auditor.confinement import sandbox
-from auditor.confinement.sandbox import Sandbox
-from auditor.errors import CannotAudit
+from auditor.core import resources
+from auditor.core.errors import CannotAudit
+from auditor.sandbox import sandbox
+from auditor.sandbox.sandbox import Sandbox
 
 if reason := sandbox.unavailable():
     pytest.skip(reason, allow_module_level=True)
 
-from auditor.confinement import landlock
+from auditor.sandbox import landlock
 
 PYTHON = Path(sys.executable)
 HAS_SOCKET_FILES = landlock.abi() >= landlock.SOCKET_FILES_ABI

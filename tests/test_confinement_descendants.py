@@ -7,8 +7,8 @@ import time
 
 import pytest
 
-from auditor.confinement import descendants as module
-from auditor.confinement.descendants import descendants, end_tree
+from auditor.sandbox import descendants as module
+from auditor.sandbox.descendants import descendants, end_tree
 
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="needs a child subreaper")
 SUBREAPER = "import ctypes, os, time; ctypes.CDLL(None).prctl(36, 1, 0, 0, 0)\n"

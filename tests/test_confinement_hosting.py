@@ -7,9 +7,9 @@ from pathlib import Path
 
 import pytest
 
-from auditor.confinement import sandbox
-from auditor.confinement.hosting import host_for, hosting
-from auditor.confinement.sandbox import Sandbox
+from auditor.sandbox import sandbox
+from auditor.sandbox.hosting import host_for, hosting
+from auditor.sandbox.sandbox import Sandbox
 
 if reason := sandbox.unavailable():
     pytest.skip(reason, allow_module_level=True)

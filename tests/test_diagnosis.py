@@ -3,11 +3,11 @@
 from sample_trees import write_tree
 
 import auditor
-from auditor.engine.vetting import vet
-from auditor.observer import Observer
+from auditor.core.observer import Observer
+from auditor.execution.vetting import vet
 from auditor.project.discover import discover
 from auditor.project.model import Options
-from auditor.teaching.on_demand import look_closer
+from auditor.survivors.diagnosis.on_demand import look_closer
 
 SOURCE = """\
 import os

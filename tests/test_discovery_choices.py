@@ -7,7 +7,7 @@ import sys
 import pytest
 from sample_trees import CODE, suite_importing, write_tree
 
-from auditor.errors import InputError
+from auditor.core.errors import InputError
 from auditor.project import tree
 from auditor.project.discover import discover
 from auditor.project.model import Options

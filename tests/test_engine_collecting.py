@@ -3,10 +3,9 @@
 from pathlib import Path
 
 import pytest
-from judged_edits import IN_SERIES, baseline_of, needs_fork, verdicts
-
-from auditor.engine.reach import ReachMap
+from auditor.execution.reach import Trace
 from auditor.worker.narrowing import Narrowing
+from judged_edits import IN_SERIES, baseline_of, needs_fork, verdicts
 
 pytestmark = needs_fork
 
@@ -76,7 +75,7 @@ def test_a_cold_run_enters_only_what_leads_to_its_tests_or_acts_at_import(tmp_pa
 
     with baseline_of(tmp_path, files) as (bench, baseline):
         assert baseline.cases[0].id == "one/test_a.py::test"
-        names = ReachMap(bench.project, baseline).early.names_on_the_way([0])
+        names = Trace(bench.project, baseline).early.names_on_the_way([0])
 
     assert names == ["conftest.py", "four", "one", "test_a.py", "test_d.py", "three"]
 

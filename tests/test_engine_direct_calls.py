@@ -2,7 +2,7 @@
 
 from judged_edits import IN_SERIES, baseline_of, needs_fork, verdicts
 
-from auditor.engine.baseline import cases_of
+from auditor.execution.baseline import cases_of
 
 pytestmark = needs_fork
 

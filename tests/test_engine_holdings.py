@@ -3,9 +3,8 @@
 import random
 
 import pytest
-from judged_edits import IN_SERIES, needs_fork, verdicts
-
 from auditor.worker.holdings import DictHoldings, Holdings
+from judged_edits import IN_SERIES, needs_fork, verdicts
 
 
 @pytest.mark.parametrize("kind", [Holdings, DictHoldings])

@@ -3,9 +3,8 @@
 from textwrap import dedent
 
 import pytest
-from judged_edits import IN_SERIES, engine_for, needs_fork, verdicts
-
 from auditor.engine.series import in_series
+from judged_edits import IN_SERIES, engine_for, needs_fork, verdicts
 
 pytestmark = needs_fork
 

@@ -11,7 +11,7 @@ import pytest
 from sample_trees import CODE, suite_importing, write_tree
 
 import auditor
-from auditor.errors import CannotAudit, InputError
+from auditor.core.errors import CannotAudit, InputError
 
 SUITE = suite_importing("lib")
 

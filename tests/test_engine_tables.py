@@ -7,10 +7,10 @@ import sys
 from textwrap import dedent
 
 import pytest
+from auditor.worker.tables import Builder, NotPlain, table_changed_by, tables_of
 from judged_edits import IN_SERIES, baseline_of, needs_fork, verdicts
 
-from auditor.worker.tables import Builder, NotPlain, table_changed_by, tables_of
-from auditor.worker.units import SourceModule
+from auditor.worker.inject.units import SourceModule
 
 
 def names_of(source):

@@ -5,18 +5,18 @@ import sys
 from textwrap import dedent
 
 import pytest
+from auditor.execution.reach import Trace
 from sample_trees import write_tree
 
-from auditor.engine.baseline import PendingBaseline
-from auditor.engine.bench import open_bench
+from auditor.core.records import Mutant
 from auditor.engine.judge import Judge
-from auditor.engine.lane import Lane
-from auditor.engine.reach import ReachMap
 from auditor.engine.runner import Runner
-from auditor.engine.vetting import vet
+from auditor.execution.baseline import PendingBaseline
+from auditor.execution.bench import open_bench
+from auditor.execution.lane import Lane
+from auditor.execution.vetting import vet
 from auditor.project.discover import discover
 from auditor.project.model import Options
-from auditor.result import Mutant
 
 PYTHON = os.environ.get("AUDIT_TEST_PYTHON")  # another interpreter, which needs only pytest
 
@@ -48,7 +48,7 @@ def judge(tmp_path, monkeypatch):
         with open_bench(project) as bench:
             baseline = PendingBaseline(bench).result()
             assert not baseline.left_out
-            engine = Judge(bench, baseline, ReachMap(project, baseline))
+            engine = Judge(bench, baseline, Trace(project, baseline))
             for candidate in vet(project, [mutant]).candidates:
                 if every_killer:
                     found = bench.do(lambda lane, candidate=candidate: engine.killers(lane, candidate))

@@ -4,11 +4,11 @@ import textwrap
 
 import pytest
 
-from auditor.engine.vetting import Candidate
+from auditor.core.records import Mutant
+from auditor.execution.vetting import Candidate
 from auditor.project.source import SourceFile
-from auditor.result import Mutant
-from auditor.teaching.equivalence import mark_equivalent
-from auditor.teaching.syntax import Syntax
+from auditor.survivors.equivalence import mark_equivalent
+from auditor.survivors.syntax import Syntax
 
 
 def judged(body, old, new, head="", status="survived", breaks=None):

@@ -3,13 +3,13 @@
 import pytest
 from evidence_suites import write_project
 
-from auditor.errors import InputError
-from auditor.evidence.claims import claim_findings, read_report
-from auditor.evidence.junit import read_junit, write_junit
-from auditor.evidence.submitted_junit import junit_findings
+from auditor.checks.claims.comparing import claim_findings, read_report
+from auditor.checks.claims.junit import read_junit, write_junit
+from auditor.checks.claims.submitted_junit import junit_findings
+from auditor.core.errors import InputError
+from auditor.core.records import CaseRecord
 from auditor.project.discover import discover
 from auditor.project.model import Options
-from auditor.result import CaseRecord
 
 
 def records(names, outcome="passed"):

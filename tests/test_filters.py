@@ -2,8 +2,8 @@
 
 import pytest
 
-from auditor.catalog.load import load_catalog
-from auditor.planting.stage import plant
+from auditor.mutation.catalog.load import load_catalog
+from auditor.mutation.planting.stage import plant
 from auditor.project.source import SourceFile
 
 PRAGMA = "pragma: no mutate"

@@ -8,8 +8,8 @@ import pytest
 from sample_submissions import CAN_CONFINE, HERE, PACKETS, codes, grade, prepared, submission
 
 from auditor.cli.main import main
+from auditor.core.resources import data_folder
 from auditor.reporting.kinds import RENDERERS
-from auditor.resources import data_folder
 
 SUBMISSIONS = HERE / "submissions"
 

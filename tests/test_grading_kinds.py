@@ -4,8 +4,8 @@ import pytest
 from sample_submissions import PACKETS, codes, grade, prepared, row, submission
 
 import auditor
-from auditor.grading.redaction import candidate_view
-from auditor.packets.handout import hand_out
+from auditor.classroom.grading.redaction import candidate_view
+from auditor.classroom.packets.handout import hand_out
 
 REPAIR, FEATURE, IMPLEMENT, OPEN = (PACKETS / name for name in ("repair", "feature", "implement", "open"))
 

@@ -6,17 +6,17 @@ from dataclasses import replace
 import pytest
 from sample_submissions import PACKETS, prepared, submission
 
-from auditor.engine.baseline import Baseline, Case
-from auditor.engine.run import Run
-from auditor.errors import CannotAudit
-from auditor.grading.environment import require_for_skipped, require_packages, require_syntax
-from auditor.grading.facts import Facts
-from auditor.grading.prepared import prepare
-from auditor.grading.scoring import passes, score
-from auditor.grading.shipped_tests import ShippedTests
-from auditor.grading.submission import as_project
+from auditor.classroom.grading.environment import require_for_skipped, require_packages, require_syntax
+from auditor.classroom.grading.facts import Facts
+from auditor.classroom.grading.prepared import prepare
+from auditor.classroom.grading.scoring import passes, score
+from auditor.classroom.grading.shipped_tests import ShippedTests
+from auditor.classroom.grading.submission import as_project
+from auditor.core.errors import CannotAudit
+from auditor.core.records import Finding, Mutant
+from auditor.execution.baseline import Baseline, Case
+from auditor.execution.run import Run
 from auditor.project.tree import Tree
-from auditor.result import Finding, Mutant
 
 GOOD = Facts([], {}, collected=4, sound=list("abcd"), callers=4, catchers={"touching-stays-apart": ["a"]})
 

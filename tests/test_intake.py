@@ -16,10 +16,13 @@ from pathlib import Path
 
 import pytest
 
-from auditor.errors import CannotAudit, InputError
-from auditor.intake import Limits, find_root, open_submission, unpack, unpacking
-from auditor.intake.limits import Refusal
-from auditor.intake.members import Member, destination, split_name
+from auditor.classroom.intake import unpacking
+from auditor.classroom.intake.limits import Limits, Refusal
+from auditor.classroom.intake.members import Member, destination, split_name
+from auditor.classroom.intake.roots import find_root
+from auditor.classroom.intake.submission import open_submission
+from auditor.classroom.intake.unpacking import unpack
+from auditor.core.errors import CannotAudit, InputError
 
 PROJECT = {"pyproject.toml": b"", "pkg/__init__.py": b"x = 1\n", "tests/test_x.py": b"def test_x(): ...\n"}
 FORMATS = ["zip", "tar", "gz", "bz2", "xz"]

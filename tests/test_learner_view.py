@@ -6,17 +6,18 @@ from sample_results import mutant, result_of
 from sample_trees import write_tree
 
 import auditor
+from auditor.classroom.grading.redaction import candidate_view
 from auditor.cli import watch
-from auditor.grading.redaction import candidate_view
+from auditor.core.records import CaseRecord, OperatorNote, Witness
 from auditor.project.discover import discover
 from auditor.project.model import Options
 from auditor.reporting.kinds import RENDERERS, render_report
 from auditor.reporting.terminal.mutant import render_mutant
 from auditor.reporting.terminal.page import Screen
 from auditor.reporting.terminal.summary import render_summary
-from auditor.result import CaseRecord, Grade, GradeRow, OperatorNote, Witness
-from auditor.teaching.hints import withhold
-from auditor.teaching.next_tests import choose_next_tests
+from auditor.results.hints import withhold
+from auditor.results.model import Grade, GradeRow
+from auditor.survivors.next_tests import choose_next_tests
 
 WITNESS = Witness("total(the_input)", "def test_finished():\n    assert total(the_input) == 4711\n", "returns 4711")
 NOTES = {"ge-to-gt": OperatorNote("boundary", "", "The lesson.")}

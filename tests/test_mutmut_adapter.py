@@ -6,9 +6,9 @@ import sys
 
 import pytest
 
-from auditor.catalog.load import load_catalog
-from auditor.catalog.mutmut_adapter import operator_table
-from auditor.planting.stage import plant
+from auditor.mutation.catalog.load import load_catalog
+from auditor.mutation.catalog.mutmut_adapter import operator_table
+from auditor.mutation.planting.stage import plant
 from auditor.project.source import SourceFile
 
 MUTMUT = load_catalog(["mutmut"])

@@ -5,11 +5,11 @@ from unittest.mock import ANY
 
 import pytest
 
-from auditor.errors import InputError
-from auditor.packets.audit_checks import Mismatch, call, recorded, same
-from auditor.packets.handout import scaffold
-from auditor.packets.load import load_packet
-from auditor.packets.shelf import shipped_folders
+from auditor.classroom.packets.audit_checks import Mismatch, call, recorded, same
+from auditor.classroom.packets.handout import scaffold
+from auditor.classroom.packets.load import load_packet
+from auditor.classroom.packets.shelf import shipped_folders
+from auditor.core.errors import InputError
 
 ROW = '\n[[rubric]]\nid = "r"\ntitle = "R"\n'
 

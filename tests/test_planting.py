@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from auditor.catalog.load import load_catalog
-from auditor.planting.stage import plant
+from auditor.mutation.catalog.load import load_catalog
+from auditor.mutation.planting.stage import plant
 from auditor.project.source import SourceFile
 
 DEFAULT = load_catalog(["default"])
@@ -192,7 +192,7 @@ def test_operators_of_separate_statements_do_not_add_up():
 
 def test_brackets_in_strings_and_comments_are_no_nesting():
     deep = "(" * 300
-    assert len(planted(f"'{deep}', \"\"\"\n{deep}\"\"\", a < b  # {deep}", BOUNDARY).mutants) == 1
+    assert len(planted(f'\'{deep}\', """\n{deep}""", a < b  # {deep}', BOUNDARY).mutants) == 1
 
 
 def test_long_but_ordinary_code_is_mutated():

@@ -2,9 +2,9 @@
 
 import pytest
 
-from auditor.catalog.load import load_catalog
-from auditor.catalog.model import Catalog
-from auditor.planting.stage import plant
+from auditor.mutation.catalog.load import load_catalog
+from auditor.mutation.catalog.model import Catalog
+from auditor.mutation.planting.stage import plant
 from auditor.project.source import SourceFile
 
 OPERATORS = {operator.name: operator for operator in load_catalog(["default"]).operators}

@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 from sample_trees import CODE, write_tree
 
-from auditor.errors import InputError
+from auditor.core.errors import InputError
 from auditor.project import tree
 from auditor.project.discover import discover
 from auditor.project.model import Options

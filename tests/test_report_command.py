@@ -8,9 +8,10 @@ from report_samples import graded_result
 from sample_results import mutant, result_of, typical_result
 
 from auditor.cli.main import main
+from auditor.core.records import Finding, Scope, Setup, Shard
 from auditor.reporting.kinds import RENDERERS, render_report
-from auditor.result import Failure, Finding, Scope, Setup, Shard
-from auditor.store import load_result
+from auditor.results.model import Failure
+from auditor.results.store import load_result
 
 
 def shard(index, count=3, fingerprint="same", **fields):

@@ -22,11 +22,12 @@ from report_samples import (
 )
 from sample_results import mutant, result_of
 
+from auditor.core.records import Finding
+from auditor.core.text import one_line, printable
 from auditor.reporting import markdown, sarif
 from auditor.reporting.kinds import RENDERERS, render_report
-from auditor.reporting.text import one_line, printable
-from auditor.result import Failure, Finding
 from auditor.results.comparing import compare
+from auditor.results.model import Failure
 
 SAMPLES = {"taught": taught_result, "graded": graded_result, "awkward": awkward_result, "empty": result_of}
 

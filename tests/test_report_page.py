@@ -9,10 +9,10 @@ from msgspec.structs import replace
 from report_samples import AWKWARD, CALL, LESSON, TEST, awkward_result, graded_result, large_result, taught_result
 from sample_results import result_of
 
+from auditor.core.records import ImportEdge, ImportGraph
+from auditor.core.text import one_line, printable
 from auditor.reporting.html.graph import MAX_NODES, draw_graph
 from auditor.reporting.kinds import render_report
-from auditor.reporting.text import one_line, printable
-from auditor.result import ImportEdge, ImportGraph
 from auditor.results.comparing import compare
 
 OFFLINE = ["--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking"]

@@ -6,10 +6,10 @@ import jsonschema
 import pytest
 from sample_results import typical_result
 
+from auditor.core.resources import data_folder
 from auditor.reporting.json_report import render
 from auditor.reporting.schema import schema_text
-from auditor.resources import data_folder
-from auditor.result import Failure, Result
+from auditor.results.model import Failure, Result
 
 PUBLISHED = json.loads((data_folder("reports") / "result.schema.json").read_bytes())
 

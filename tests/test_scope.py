@@ -9,10 +9,10 @@ import pytest
 from sample_results import mutant
 
 from auditor.cli.main import main
-from auditor.errors import InputError
+from auditor.core.errors import InputError
+from auditor.mutation.scope.selection import select_mutants
 from auditor.project.discover import discover
 from auditor.project.model import Options
-from auditor.scope.selection import select_mutants
 
 LINES = "".join(f"v{number} = {number}\n" for number in range(1, 7))
 

@@ -11,7 +11,7 @@ import tomllib
 import pytest
 from sample_submissions import HERE, grade, prepared
 
-from auditor.packets.handout import write_new_folder
+from auditor.classroom.packets.handout import write_new_folder
 
 pytestmark = pytest.mark.slow
 

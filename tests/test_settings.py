@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from sample_trees import CODE, write_tree
 
-from auditor.errors import InputError
+from auditor.core.errors import InputError
 from auditor.project.discover import discover
 from auditor.project.model import Options
 

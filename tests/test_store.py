@@ -5,9 +5,9 @@ import json
 import pytest
 from sample_results import mutant, result_of, typical_result
 
-from auditor.errors import InputError
+from auditor.core.errors import InputError
 from auditor.reporting.json_report import render
-from auditor.store import last_result_path, load_last_result, load_result, remember
+from auditor.results.store import last_result_path, load_last_result, load_result, remember
 
 
 @pytest.fixture(autouse=True)

@@ -4,10 +4,10 @@ import json
 
 import pytest
 
+from auditor.classroom.authoring import drafts
+from auditor.classroom.packets.load import load_packet, read_task_file
 from auditor.cli.main import main
-from auditor.errors import InputError
-from auditor.packets import drafts
-from auditor.packets.load import load_packet, read_task_file
+from auditor.core.errors import InputError
 
 ODD_TEXT = 'a "quote", a \'tick\', \\ \x7f \x00 é 🙂\nand """ a line'
 FIX = {

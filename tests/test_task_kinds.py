@@ -5,10 +5,10 @@ import re
 import pytest
 from sample_submissions import prepared
 
-from auditor.grading.grader import grade_submission
-from auditor.grading.hidden_checks import open_hidden_checks
-from auditor.grading.submission import as_project
-from auditor.packets.handout import write_new_folder
+from auditor.classroom.grading.grader import grade_submission
+from auditor.classroom.grading.hidden_checks import open_hidden_checks
+from auditor.classroom.grading.submission import as_project
+from auditor.classroom.packets.handout import write_new_folder
 from auditor.project.tree import Tree
 
 pytestmark = pytest.mark.slow

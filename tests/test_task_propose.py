@@ -7,10 +7,10 @@ from pathlib import Path
 import pytest
 from sample_submissions import CAN_CONFINE
 
+from auditor.classroom.authoring.proposals import edit_between
+from auditor.classroom.authoring.toml_text import toml_comment, toml_key, toml_string
+from auditor.classroom.packets.handout import write_new_folder
 from auditor.cli.main import main
-from auditor.packets.handout import write_new_folder
-from auditor.packets.proposals import edit_between
-from auditor.packets.toml_text import toml_comment, toml_key, toml_string
 
 GUIDE = (Path(__file__).parents[1] / "docs" / "authoring.md").read_text(encoding="utf-8")
 

@@ -6,12 +6,12 @@ import click
 import pytest
 from sample_results import mutant, result_of, typical_result
 
+from auditor.core.records import Finding, Setup, Witness
+from auditor.core.text import percent, printable
 from auditor.reporting.terminal.chosen import render_setup
 from auditor.reporting.terminal.mutant import render_mutant
 from auditor.reporting.terminal.page import Screen
 from auditor.reporting.terminal.summary import render_summary
-from auditor.reporting.text import percent, printable
-from auditor.result import Finding, Setup, Witness
 
 
 def summary(result, **options):

@@ -7,9 +7,9 @@ import sys
 import pytest
 from sample_trees import write_tree
 
-from auditor.confinement.sandbox import unavailable
-from auditor.result import Mutant, Witness
-from auditor.witness.collecting import one_module
+from auditor.core.records import Mutant, Witness
+from auditor.sandbox.sandbox import unavailable
+from auditor.survivors.witness.collecting import one_module
 
 pytestmark = pytest.mark.slow
 needs_confinement = pytest.mark.skipif(unavailable() is not None, reason="the search needs confinement")

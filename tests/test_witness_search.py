@@ -6,16 +6,16 @@ import sys
 import pytest
 from sample_trees import write_tree
 
-from auditor.confinement.sandbox import unavailable
-from auditor.engine.bench import open_bench
-from auditor.engine.vetting import vet
-from auditor.observer import Observer
+from auditor.core.observer import Observer
+from auditor.core.records import Mutant
+from auditor.execution.bench import open_bench
+from auditor.execution.vetting import vet
 from auditor.project.discover import discover
 from auditor.project.model import Options
-from auditor.result import Mutant
-from auditor.witness.collecting import one_module
-from auditor.witness.confirming import Claim, upheld
-from auditor.witness.stage import find_witnesses
+from auditor.sandbox.sandbox import unavailable
+from auditor.survivors.witness.collecting import one_module
+from auditor.survivors.witness.confirming import Claim, upheld
+from auditor.survivors.witness.stage import find_witnesses
 
 pytestmark = pytest.mark.skipif(unavailable() is not None, reason="the search needs confinement")
 
@@ -254,7 +254,7 @@ def test_a_test_must_pass_on_the_original_and_fail_on_the_mutant(project):
 
 
 def test_nothing_is_searched_without_confinement(project, monkeypatch):
-    monkeypatch.setattr("auditor.witness.stage.unavailable", lambda: "Confinement needs Linux.")
+    monkeypatch.setattr("auditor.survivors.witness.stage.unavailable", lambda: "Confinement needs Linux.")
     found, notices = searched(project, ["boundary"])
     assert found["boundary"].witness is None
     assert notices == [

@@ -13,11 +13,10 @@ import click
 from auditor.cli.grading_options import grading_python_option, no_sandbox_option
 from auditor.cli.progress import progress_display
 from auditor.cli.streams import emit
-from auditor.errors import CannotAudit, InputError
-from auditor.reporting.text import one_line, plural
+from auditor.core import CannotAudit, InputError, one_line, plural
 
 if TYPE_CHECKING:
-    from auditor.batch.run import Batch
+    from auditor.classroom import Batch
 
 _MOST_LISTED = 10
 
@@ -57,9 +56,7 @@ def batch(
     It writes grades.csv, a cohort page, and the reports of each submission. Run again, it grades only what is new,
     changed or still without a grade. The exit code is 0 when every submission got a row.
     """
-    from auditor.batch.orders import Terms
-    from auditor.batch.run import run_batch
-    from auditor.packets.shelf import find_packet
+    from auditor.classroom import Terms, find_packet, run_batch
 
     if cluster is not None and jobs:
         raise InputError(
@@ -79,7 +76,7 @@ def batch(
 
 
 def _summary(done: Batch, out: Path) -> list[str]:
-    from auditor.batch.output import COHORT_PAGE, GRADEBOOK
+    from auditor.classroom import COHORT_PAGE, GRADEBOOK
 
     counts = Counter(row.outcome.verdict for row in done.rows)
     verdicts = f"{counts['pass']:,} passed, {counts['fail']:,} failed, {counts['error']:,} not graded"

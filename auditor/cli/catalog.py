@@ -18,8 +18,7 @@ def catalog(operator: str | None, names: tuple[str, ...]) -> None:
     """List the bugs that are planted, or show one OPERATOR in full."""
     import shutil
 
-    from auditor.catalog.display import details, overview
-    from auditor.catalog.load import load_catalog
+    from auditor.mutation import details, load_catalog, overview
 
     width = min(shutil.get_terminal_size().columns, 120)
     if operator is None:

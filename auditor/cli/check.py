@@ -12,9 +12,9 @@ import click
 from auditor.cli.delivery import run_and_deliver
 from auditor.cli.project_options import PytestCommand, python_option, sandbox_option, source_option
 from auditor.cli.reports import Report, report_option
-from auditor.observer import Observer
-from auditor.project.model import Options
-from auditor.result import Result
+from auditor.core import Observer
+from auditor.project import Options
+from auditor.results import Result
 
 
 @click.command(cls=PytestCommand)
@@ -36,7 +36,7 @@ def check(path: str, claims: str | None, reports: Sequence[Report], **options: A
     """
 
     def work(observer: Observer) -> Result:
-        from auditor.project.discover import discover
+        from auditor.project import discover
 
         project = discover(path, Options(**options))
         from auditor.pipeline import run_check

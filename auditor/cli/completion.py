@@ -12,8 +12,8 @@ from click.shell_completion import CompletionItem, shell_complete
 
 from auditor.cli.commands import COMMANDS, COMPLETION_VARIABLE
 from auditor.cli.dispatch import load_command
-from auditor.errors import AuditError
-from auditor.reporting.kinds import RENDERERS
+from auditor.core import AuditError
+from auditor.reporting import RENDERERS
 
 SHELLS = ("bash", "zsh", "fish")
 
@@ -82,14 +82,14 @@ def _reports() -> list[str]:
 
 
 def _tasks() -> Iterable[str]:
-    from auditor.packets.shelf import shipped_folders
+    from auditor.classroom import shipped_folders
 
     return shipped_folders()
 
 
 def _mutant_ids() -> list[str]:
-    from auditor.result import UNDETECTED
-    from auditor.store import load_last_result
+    from auditor.core import UNDETECTED
+    from auditor.results import load_last_result
 
     try:
         return [

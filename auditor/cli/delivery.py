@@ -6,21 +6,22 @@ import sys
 from collections.abc import Callable, Sequence
 
 from auditor import __version__
-from auditor.cli.failures import as_audit_error, print_error
-from auditor.cli.progress import progress_display
+from auditor.cli.failures import print_error
+from auditor.cli.progress import VerboseLines, progress_display
 from auditor.cli.reports import Report, write_report
 from auditor.cli.streams import emit
-from auditor.errors import CannotAudit, InputError
-from auditor.observer import Observer
-from auditor.reporting.terminal.page import Screen
-from auditor.result import Failure, Result
+from auditor.core import CannotAudit, InputError, Observer, as_audit_error
+from auditor.reporting import Screen
+from auditor.results import Failure, Result
 
 EXIT_CODES = {"pass": 0, "fail": 1, "error": CannotAudit.exit_code}
 
 
-def run_and_deliver(command: str, work: Callable[[Observer], Result], reports: Sequence[Report]) -> int:
+def run_and_deliver(
+    command: str, work: Callable[[Observer], Result], reports: Sequence[Report], *, is_verbose: bool = False
+) -> int:
     """Returns the exit code. An InputError passes through, since nothing was audited and no report is due."""
-    display = progress_display(sys.stderr)
+    display = VerboseLines(sys.stderr) if is_verbose else progress_display(sys.stderr)
     try:
         with display:
             result = work(display)
@@ -38,8 +39,8 @@ def run_and_deliver(command: str, work: Callable[[Observer], Result], reports: S
 
 def deliver(result: Result, reports: Sequence[Report]) -> int:
     """Stores the result, writes the reports and prints the summary. Returns the exit code."""
-    from auditor.reporting.terminal.summary import render_summary
-    from auditor.store import remember
+    from auditor.reporting import render_summary
+    from auditor.results import remember
 
     stored = remember(result)
     written = _write_reports(result, reports)

@@ -8,10 +8,9 @@ import sys
 import click
 
 from auditor.cli.commands import COMMANDS
-from auditor.cli.failures import as_audit_error, print_error
-from auditor.cli.signals import signals_interrupt
+from auditor.cli.failures import print_error
 from auditor.cli.streams import silence
-from auditor.errors import InputError
+from auditor.core import InputError, as_audit_error, signals_interrupt
 
 
 def dispatch(name: str, args: list[str]) -> int:

@@ -6,25 +6,7 @@ import os
 import sys
 
 from auditor.cli.streams import emit
-from auditor.errors import AuditError, CannotAudit
-from auditor.reporting.text import printable
-
-
-def as_audit_error(error: Exception) -> AuditError:
-    if isinstance(error, AuditError):
-        return error
-    if isinstance(error, OSError | MemoryError):
-        failure = CannotAudit(
-            f"The system refused an operation: {type(error).__name__}: {error}",
-            "Check free memory, disk space and permissions. AUDIT_DEBUG=1 shows the traceback.",
-        )
-    else:
-        failure = CannotAudit(
-            f"audit failed through a fault of its own: {type(error).__name__}: {error}",
-            "Run it again with AUDIT_DEBUG=1, and report the traceback as a bug.",
-        )
-    failure.__cause__ = error
-    return failure
+from auditor.core import AuditError, printable
 
 
 def print_error(error: AuditError) -> None:

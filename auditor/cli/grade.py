@@ -11,8 +11,8 @@ from auditor.cli.delivery import run_and_deliver
 from auditor.cli.garbage import rare_collections
 from auditor.cli.grading_options import grading_python_option, no_sandbox_option
 from auditor.cli.reports import Report, report_option
-from auditor.observer import Observer
-from auditor.result import Result
+from auditor.core import Observer
+from auditor.results import Result
 
 
 @click.command()
@@ -55,11 +55,14 @@ def grade(
     """
 
     def work(observer: Observer) -> Result:
-        from auditor.grading.artifacts import make_folder, write_artifacts
-        from auditor.grading.grader import grade_submission
-        from auditor.grading.prepared import prepare
-        from auditor.grading.redaction import candidate_view
-        from auditor.packets.shelf import find_packet
+        from auditor.classroom import (
+            candidate_view,
+            find_packet,
+            grade_submission,
+            make_folder,
+            prepare,
+            write_artifacts,
+        )
 
         prepared = prepare(find_packet(task), python=python, sandbox=sandbox)
         if artifacts:

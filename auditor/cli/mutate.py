@@ -11,9 +11,9 @@ from auditor.cli.delivery import run_and_deliver
 from auditor.cli.garbage import rare_collections
 from auditor.cli.project_options import PytestCommand, python_option, sandbox_option, source_option
 from auditor.cli.reports import Report, report_option
-from auditor.observer import Observer
-from auditor.project.model import Engine, Options
-from auditor.result import Result
+from auditor.core import Observer
+from auditor.project import Engine, Options
+from auditor.results import Result
 
 
 @click.command(cls=PytestCommand)
@@ -50,8 +50,9 @@ from auditor.result import Result
 @click.option("--watch", "is_watching", is_flag=True, help="Audit again after each save, and show what changed.")
 @sandbox_option
 @click.option("--no-cache", "cache", flag_value=False, default=True, help="Reuse no earlier verdict, and keep none.")
+@click.option("-v", "--verbose", "is_verbose", is_flag=True, help="Say how each mutant got its verdict.")
 @report_option
-def mutate(path: str, reports: Sequence[Report], is_watching: bool, **options: Any) -> int:
+def mutate(path: str, reports: Sequence[Report], is_watching: bool, is_verbose: bool, **options: Any) -> int:
     """Plant bugs in a private copy of the project at PATH, and score whether its tests notice.
 
     PATH is the folder where you run pytest; its files are never changed. Arguments after -- go to pytest.
@@ -62,7 +63,7 @@ def mutate(path: str, reports: Sequence[Report], is_watching: bool, **options: A
 
     def work(observer: Observer) -> Result:
         from auditor.api import discover_and_audit
-        from auditor.witness.on_demand import allow_later_search
+        from auditor.cli.later_search import allow_later_search
 
         result = discover_and_audit(path, Options(**options, outputs=outputs), observer)
         allow_later_search(result.setup)
@@ -73,6 +74,6 @@ def mutate(path: str, reports: Sequence[Report], is_watching: bool, **options: A
 
         if options["write_tests"]:
             raise click.UsageError("--write-tests never overwrites its file, so it cannot go with --watch.")
-        watch(path, work, reports)
+        watch(path, work, reports, is_verbose=is_verbose)
     with rare_collections():
-        return run_and_deliver("mutate", work, reports)
+        return run_and_deliver("mutate", work, reports, is_verbose=is_verbose)

@@ -8,11 +8,8 @@ import time
 from typing import Self, TextIO
 
 from auditor.cli.streams import emit
-from auditor.observer import Observer
-from auditor.reporting.terminal.chosen import render_setup
-from auditor.reporting.terminal.page import Screen
-from auditor.reporting.text import one_line
-from auditor.result import Setup
+from auditor.core import Observer, Setup, one_line
+from auditor.reporting import Screen, render_setup
 
 SECONDS_BETWEEN_LINES = 10.0
 
@@ -46,6 +43,12 @@ class ProgressLines(Observer):
     def _write(self, line: str) -> None:
         self._last_line = time.monotonic()
         emit(self._stream, line + "\n")
+
+
+class VerboseLines(ProgressLines):
+    def detail(self, text: str) -> None:
+        with self._lock:
+            self._write(f"  {one_line(text)}")
 
 
 def progress_display(stream: TextIO) -> ProgressLines:

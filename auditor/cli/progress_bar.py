@@ -9,8 +9,7 @@ from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskID, TextColumn, TimeElapsedColumn
 
 from auditor.cli.progress import ProgressLines
-from auditor.reporting.text import one_line
-from auditor.result import Setup
+from auditor.core import Setup, one_line
 
 
 class ProgressBar(ProgressLines):

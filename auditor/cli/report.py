@@ -10,12 +10,8 @@ from msgspec.structs import replace
 
 from auditor.cli.delivery import deliver
 from auditor.cli.reports import Report, report_option
-from auditor.errors import InputError
-from auditor.result import Result
-from auditor.results.comparing import compare
-from auditor.results.merging import merge
-from auditor.results.verdict import with_verdict
-from auditor.store import load_result
+from auditor.core import InputError
+from auditor.results import Result, compare, load_result, merge, with_verdict
 
 
 @click.command()

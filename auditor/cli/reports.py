@@ -12,10 +12,9 @@ import click
 
 from auditor.cli.failures import print_error
 from auditor.cli.streams import emit
-from auditor.errors import CannotAudit, InputError
-from auditor.reporting.atomic import check_writable, write_atomically
-from auditor.reporting.kinds import RENDERERS, render_report
-from auditor.result import Result
+from auditor.core import CannotAudit, InputError, check_writable, write_atomically
+from auditor.reporting import RENDERERS, render_report
+from auditor.results import Result
 
 
 @dataclass(frozen=True)

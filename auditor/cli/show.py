@@ -8,16 +8,12 @@ from pathlib import Path
 
 import click
 
+from auditor.cli.later_search import is_worth_a_search, search_now
 from auditor.cli.progress import progress_display
 from auditor.cli.streams import emit
-from auditor.errors import CannotAudit, InputError
-from auditor.reporting.terminal.mutant import render_mutant
-from auditor.reporting.terminal.page import Screen
-from auditor.reporting.terminal.summary import render_summary
-from auditor.reporting.text import one_line
-from auditor.result import Mutant, Result
-from auditor.store import load_last_result, load_result, remember
-from auditor.witness.on_demand import is_worth_a_search, search_now
+from auditor.core import CannotAudit, InputError, Mutant, one_line
+from auditor.reporting import Screen, render_mutant, render_summary
+from auditor.results import Result, load_last_result, load_result, remember
 
 MAX_CANDIDATES = 5
 

@@ -8,10 +8,10 @@ from typing import get_args
 
 import click
 
+from auditor.classroom import Difficulty, Kind
 from auditor.cli.grading_options import grading_python_option, no_sandbox_option
 from auditor.cli.streams import emit
-from auditor.packets.format import Difficulty, Kind
-from auditor.reporting.terminal.page import Screen
+from auditor.reporting import Screen
 
 
 @click.group(no_args_is_help=False)
@@ -25,9 +25,7 @@ def task() -> None:
 @click.option("--difficulty", type=click.Choice(get_args(Difficulty)), help="Only tasks of this difficulty.")
 def list_tasks(kind: str | None, topic: str | None, difficulty: str | None) -> None:
     """List the tasks that ship with audit: name, kind, topic, difficulty and title."""
-    from auditor.packets.display import listing
-    from auditor.packets.load import read_task_file
-    from auditor.packets.shelf import shipped_folders
+    from auditor.classroom import listing, read_task_file, shipped_folders
 
     chosen = [
         each
@@ -43,8 +41,7 @@ def list_tasks(kind: str | None, topic: str | None, difficulty: str | None) -> N
 @click.argument("name")
 def show(name: str) -> None:
     """Show a task's brief, behaviours, named bugs and rubric. This is for staff."""
-    from auditor.packets.display import details
-    from auditor.packets.shelf import find_packet
+    from auditor.classroom import details, find_packet
 
     emit(sys.stdout, details(find_packet(name), Screen.of(sys.stdout)))
 
@@ -54,8 +51,7 @@ def show(name: str) -> None:
 @click.argument("folder", metavar="DIR", type=Path)
 def start(name: str, folder: Path) -> None:
     """Write a task's brief and starter to DIR, to be handed to a candidate."""
-    from auditor.packets.handout import hand_out
-    from auditor.packets.shelf import find_packet
+    from auditor.classroom import find_packet, hand_out
 
     hand_out(find_packet(name), folder)
     emit(sys.stdout, f"{folder} is ready to hand out. To grade it: audit grade {folder} --task {name}\n")
@@ -65,7 +61,7 @@ def start(name: str, folder: Path) -> None:
 @click.argument("folder", metavar="DIR", type=Path)
 def new(folder: Path) -> None:
     """Make a small packet in DIR that already verifies, to be edited into your own."""
-    from auditor.packets.handout import scaffold
+    from auditor.classroom import scaffold
 
     scaffold(folder)
     emit(sys.stdout, f"{folder} holds a new packet. Edit it, and check it with: audit task verify {folder.resolve()}\n")
@@ -76,9 +72,8 @@ def new(folder: Path) -> None:
 @click.argument("folder", metavar="DIR", type=Path)
 def import_tasks(manifest: Path, folder: Path) -> None:
     """Make a draft packet in DIR for each exercise of a JSON manifest. Nothing is overwritten."""
-    from auditor.packets.drafts import write_drafts
-    from auditor.packets.manifest import read_manifest
-    from auditor.reporting.text import plural
+    from auditor.classroom import read_manifest, write_drafts
+    from auditor.core import plural
 
     entries = read_manifest(manifest)
     write_drafts(entries, folder)
@@ -92,12 +87,8 @@ def import_tasks(manifest: Path, folder: Path) -> None:
 @no_sandbox_option
 def propose(name: str, count: int, python: str | None, sandbox: bool) -> int:
     """Print named bugs for a packet's reference, from the catalogue, ready to add to its task.toml."""
-    from auditor.grading.prepared import prepare
-    from auditor.packets.bug_search import propose_bugs
-    from auditor.packets.load import load_packet
-    from auditor.packets.proposals import as_toml
-    from auditor.packets.shelf import find_folder
-    from auditor.reporting.text import plural
+    from auditor.classroom import as_toml, find_folder, load_packet, prepare, propose_bugs
+    from auditor.core import plural
 
     packet = load_packet(find_folder(name), unfinished=True)
     proposals = propose_bugs(prepare(packet, python=python, sandbox=sandbox), count)
@@ -115,8 +106,7 @@ def propose(name: str, count: int, python: str | None, sandbox: bool) -> int:
 @click.option("--gradescope", "target", required=True, metavar="FILE.zip", type=Path, help="The autograder to write.")
 def export(name: str, target: Path) -> None:
     """Build a Gradescope autograder for a task. It holds the answers, so it is for staff."""
-    from auditor.autograder.export import export_autograder
-    from auditor.packets.shelf import find_packet
+    from auditor.classroom import export_autograder, find_packet
 
     packet = find_packet(name)
     export_autograder(packet, target.expanduser())
@@ -130,10 +120,7 @@ def export(name: str, target: Path) -> None:
 @no_sandbox_option
 def verify(names: tuple[str, ...], python: str | None, sandbox: bool) -> int:
     """Prove that packets grade as they say. Without a name, all that ship with audit."""
-    from auditor.grading.prepared import prepare
-    from auditor.grading.verification import verify_packet
-    from auditor.packets.display import verification
-    from auditor.packets.shelf import find_packet, shipped_folders
+    from auditor.classroom import find_packet, prepare, shipped_folders, verification, verify_packet
 
     is_sound = True
     for packet in [find_packet(name) for name in names or shipped_folders()]:

@@ -14,11 +14,9 @@ from auditor.cli.delivery import run_and_deliver
 from auditor.cli.failures import print_error
 from auditor.cli.reports import Report
 from auditor.cli.streams import emit
-from auditor.errors import InputError
-from auditor.observer import Observer
-from auditor.project.tree import Tree
-from auditor.result import Result
-from auditor.results.comparing import compare
+from auditor.core import InputError, Observer
+from auditor.project import Tree
+from auditor.results import Result, compare
 
 POLL_SECONDS = 0.3
 _LITTER = ("~", ".swp", ".swx", ".tmp", ".log", ".pyc")
@@ -26,7 +24,7 @@ _LITTER = ("~", ".swp", ".swx", ".tmp", ".log", ".pyc")
 Stamps = dict[str, tuple[int, int]]
 
 
-def watch(path: str, work: Callable[[Observer], Result], reports: Sequence[Report]) -> NoReturn:
+def watch(path: str, work: Callable[[Observer], Result], reports: Sequence[Report], *, is_verbose: bool) -> NoReturn:
     """Ends only by an interrupt, or where the first audit finds the call itself wrong."""
     if any(report.path is None for report in reports):
         raise InputError("--watch cannot write its reports to standard output.", "Give --report a file.")
@@ -45,7 +43,7 @@ def watch(path: str, work: Callable[[Observer], Result], reports: Sequence[Repor
     while True:
         before = _stamps(root, outputs)
         try:
-            run_and_deliver("mutate", audit_and_compare, reports)
+            run_and_deliver("mutate", audit_and_compare, reports, is_verbose=is_verbose)
         except InputError as error:
             if last is None:
                 raise

@@ -1,182 +1,136 @@
-"""Carrying out an attempt in a lane, with a mutant or, as a control, without."""
+"""Running the suite with a mutant, and believing a failure only where the same run passes without it."""
 
 from __future__ import annotations
 
-import threading
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, field
 
-from auditor.engine.baseline import Baseline, changing_groups, patience
-from auditor.engine.bench import Bench
-from auditor.engine.clock import Limit
-from auditor.engine.lane import Lane, Route
-from auditor.engine.plan import Attempt
-from auditor.engine.reach import ReachMap, indexes_of, tests_of
-from auditor.engine.run import Ending, Run
-from auditor.engine.vetting import Candidate
-from auditor.worker.protocol import Job
+from auditor.engine.plan import Plan
+from auditor.engine.verdict import ENDLESS, Verdict
+from auditor.execution import Baseline, Bench, Lane, Limit, Run, Start, Trace, allowance
+from auditor.worker.protocol.events import Collected, Ended, Endless, Entered, Failed, Fault, StoppedEarly, Unsure
+from auditor.worker.protocol.orders import Job
 
-_GRACE_SECONDS = 3.0
-_SLOWDOWN_ALLOWED = 5
-# A loop is endless after 100 times its steps on the unchanged code, but never before ten million.
-_STEP_FLOOR = 10_000_000
-_STEP_FACTOR = 100
-_UNLIMITED_STEPS = 2**31 - 1
-_MOST_HOOKING_ROUNDS = 4
+Declined = str  # why a step gives no verdict
+
+
+@dataclass(frozen=True)
+class Attempt:
+    start: Start
+    job: Job = field(default_factory=Job)  # for the run with the mutant and its control alike
+    mutation: Job = field(default_factory=Job)  # for the first alone
+    checkpoint: int = 0  # where the trunk stands
 
 
 class Runner:
-    def __init__(self, bench: Bench, baseline: Baseline, reach_map: ReachMap, step_floor: int | None = None) -> None:
-        self._bench = bench
-        self._baseline = baseline
-        self._map = reach_map
-        self._kept = baseline.kept
-        self._standing: Job = {**baseline.job(), "tidy": reach_map.reached_outside}
-        self._suite_seconds = reach_map.seconds(reach_map.everything)
-        self._step_floor = step_floor or _STEP_FLOOR
-        self._allowed_steps: dict[tuple[str, str, int], int] = {}  # by file, function and test, once counted
-        self._hooked: frozenset[str] = frozenset()
-        self._controls: dict[Attempt, bool] = {}
-        self._control_locks: dict[Attempt, threading.Lock] = {}
-        self._parked: dict[tuple[Lane, Route], bool] = {}
-        self._warm_lock = threading.Lock()
-        self._can_be_warm: bool | None = None
+    def __init__(self, bench: Bench, baseline: Baseline, trace: Trace, manner: Job, step_floor: int) -> None:
+        self.project = bench.project
+        self.baseline = baseline
+        self.trace = trace
+        self.step_floor = step_floor
+        self.plain_job: Job = {**baseline.job(), "tidy": trace.reached_outside}
+        self.lean_job: Job = {**self.plain_job, **manner}
+        self._by_place = {baseline.cases[index].place: index for index in baseline.kept}
+        self._by_name = {group: index for (group, _), index in reversed(self._by_place.items())}
+        self._by_name |= {baseline.cases[index].id: index for index in baseline.kept}
+        # By start and checkpoint, the last test up to which a control has passed.
+        self._green: dict[tuple[Start, int], float] = {("plain", 0): math.inf} if bench.start == "plain" else {}
+        self._red: set[tuple[Start, int]] = set()
 
-    def is_open(self, lane: Lane, attempt: Attempt) -> bool:
-        """False where the attempt is known to prove nothing."""
-        if attempt.route == "plain":
+    def decide(self, lane: Lane, plan: Plan, attempt: Attempt) -> Verdict | Declined:
+        if (attempt.start, attempt.checkpoint) in self._red:
+            return "the unchanged code does not pass when run in this way"
+        runs = list(self._runs(lane, plan, attempt))
+        if doubt := next(filter(None, (self._doubt(run, attempt) for run in runs)), None):
+            return doubt
+        first, entered = runs[0], next((event.functions for event in runs[0].all(Entered)), None)
+        ending = first.ending(self.baseline.exit_code)
+        if ending == "passed":
+            return Verdict("survived", entered=entered)
+        is_cut_short = first.started and not (first.first(Ended) or plan.finds_every_killer)
+        last = first.started[-1] if is_cut_short else None
+        if not self._passes_unchanged(lane, attempt, last):
+            return "the unchanged code no longer passes"
+        killers = list(dict.fromkeys(index for run in runs for index in self._killers(run, attempt)))
+        failed = first.first(Failed)
+        killed_by = self.baseline.cases[killers[0]].id if killers and first.started else None
+        return Verdict(
+            "timeout" if ending == "hung" else "killed",
+            ENDLESS if any(run.first(Endless) for run in runs) else _reason(first),
+            killed_by=failed.id if failed and (attempt.start != "trunk" or not killed_by) else killed_by,
+            killers=sorted(killers),
+            last=last,
+            entered=entered,
+        )
+
+    def limit(self, lane: Lane, start: Start) -> Limit:
+        if self.project.timeout:
+            return Limit(self.project.timeout)
+        seconds = self.baseline.run.seconds
+        return allowance(seconds + lane.start_seconds) if start == "plain" else allowance(seconds, lane.start_seconds)
+
+    def _runs(self, lane: Lane, plan: Plan, attempt: Attempt) -> Iterator[Run]:
+        """One, or, to find every killer, another without each test that hangs or ends the process."""
+        job: Job = {**attempt.job, **attempt.mutation}
+        if plan.finds_every_killer:
+            job |= {"keep_going": True, "list_tests": True, "omit": []}
+        while True:
+            yield (run := lane.run(attempt.start, job, self.limit(lane, attempt.start), plan.candidate.files()))
+            if not plan.finds_every_killer or self._doubt(run, attempt) or not _broke_off(run):
+                return
+            job["omit"].append(run.started[-1])
+
+    def _doubt(self, run: Run, attempt: Attempt) -> Declined | None:
+        if fault := run.first(Fault):
+            return fault.message
+        if unsure := run.first(Unsure):
+            return unsure.reason
+        ending = run.ending(self.baseline.exit_code)
+        if ending == "fault":
+            return "pytest cannot be imported"
+        if ending == "crashed" and attempt.start != "plain":
+            return "a signal ended the run, which may have been the fork's doing"
+        return None
+
+    def _killers(self, run: Run, attempt: Attempt) -> Iterator[int]:
+        """By the baseline's index. A mutant can change what is collected, and the ids of a function's cases."""
+        if not run.started and run.ending(self.baseline.exit_code) != "passed":
+            yield from self.baseline.kept
+            return
+        for failed in run.all(Failed):
+            if (index := self._by_name.get(failed.id, self._by_name.get(failed.id.partition("[")[0]))) is not None:
+                yield index
+        if _broke_off(run) and attempt.start == "trunk":
+            yield run.started[-1]
+        elif _broke_off(run) and (collected := run.first(Collected)):
+            key = collected.tests[run.started[-1]]["key"]
+            if (index := self._by_place.get((key["group"], key["nth"]))) is not None:
+                yield index
+
+    def _passes_unchanged(self, lane: Lane, attempt: Attempt, last: int | None) -> bool:
+        key, job, until = (attempt.start, attempt.checkpoint), attempt.job.copy(), math.inf
+        if attempt.start == "trunk" and last is not None:
+            until = job["until"] = last
+        # A mutant may have left something outside the copy, so there an earlier control proves nothing.
+        if self._green.get(key, -1) >= until and not self.trace.reached_outside:
             return True
-        if not self._bench.can_fork or self._controls.get(attempt) is False:
-            return False
-        if attempt.route == "fresh":
+        run = lane.run(attempt.start, job, self.limit(lane, attempt.start))
+        if run.ending(self.baseline.exit_code) == "passed":
+            self._green[key] = max(until, self._green.get(key, -1))
             return True
-        if (lane, attempt.route) not in self._parked:
-            self._parked[lane, attempt.route] = self._park(lane, attempt.route)
-        return self._parked[lane, attempt.route] and (attempt.route == "cold" or self._warm_route_works(lane))
-
-    def run(self, lane: Lane, attempt: Attempt, candidate: Candidate | None = None) -> Run:
-        """The mutant goes to the disk, for whatever is imported anew, and into what is imported already."""
-        run = self._run(lane, attempt, candidate)
-        if candidate and run.first("endless") and self._allow_more_steps(lane, attempt, candidate, run):
-            return self.run(lane, attempt, candidate)
-        return run
-
-    def _allow_more_steps(self, lane: Lane, attempt: Attempt, candidate: Candidate, run: Run) -> bool:
-        """Counts the unchanged function's steps, which only a mutant that has used up the floor makes necessary."""
-        mutant, tests = candidate.mutant, self._tests(attempt)
-        key = mutant.file, mutant.function, tests[max(run.last_started, 0)]
-        if key in self._allowed_steps:
-            return False
-        job: Job = {"lean": attempt.lean, "hooked": sorted(self._hooked), "tests": tests, "keep_going": True}
-        job |= {"swap": {**candidate.edit, "text": mutant.original}, "steps": [_UNLIMITED_STEPS]}
-        ended = lane.run("warm", job, self._limit(lane, attempt)).first("ended")
-        counts = ended["steps"] if ended else [_UNLIMITED_STEPS] * len(tests)
-        for index, count in zip(tests, counts, strict=True):
-            allowed = min(max(self._step_floor, _STEP_FACTOR * count), _UNLIMITED_STEPS)
-            self._allowed_steps[mutant.file, mutant.function, index] = allowed
-        return self._allowed_steps[key] > self._step_floor
-
-    def _tests(self, attempt: Attempt) -> list[int]:
-        return self._kept if attempt.tests is None else list(attempt.tests)
-
-    def _run(self, lane: Lane, attempt: Attempt, candidate: Candidate | None) -> Run:
-        job: Job = {"lean": attempt.lean, "hooked": sorted(self._hooked), "keep_going": attempt.keep_going}
-        if attempt.tests is not None:
-            job["tests"] = list(attempt.tests)
-        if attempt.tests is not None and attempt.route == "cold":
-            job["names"] = self._map.early.names_on_the_way(attempt.tests)
-        if attempt.seed is not None:
-            job["seed"] = attempt.seed
-        if attempt.watches_calls_into:
-            job["callers"] = attempt.watches_calls_into
-        if attempt.route == "warm" and candidate:
-            place = candidate.mutant.file, candidate.mutant.function
-            job["swap"] = candidate.edit
-            job["homes"], job["table"] = self._map.homes(candidate), self._map.early.table(candidate)
-            job["redo"] = candidate.may_redo
-            job["steps"] = [self._allowed_steps.get((*place, i), self._step_floor) for i in self._tests(attempt)]
-            if attempt.tests and attempt.is_conclusive:
-                job["watch"] = list(indexes_of(self._map.open_writers))
-                job["watch_own"] = list(indexes_of(self._map.writers & ~self._map.open_writers))
-        if attempt.route in ("plain", "fresh"):
-            job |= self._standing
-            if attempt.tests is not None:
-                job["known"] = [case.key for case in self._baseline.cases]
-        run = lane.run(attempt.route, job, self._limit(lane, attempt), candidate.files() if candidate else {})
-        if (unsure := run.first("unsure")) and unsure.get("group"):
-            self._hooked |= {unsure["group"]}
-        return run
-
-    @property
-    def hooked(self) -> frozenset[str]:
-        """The groups that pass only under pytest's whole protocol."""
-        return self._hooked
-
-    def ending(self, run: Run) -> Ending:
-        return run.ending(self._baseline.exit_code)
-
-    def passes_unchanged(self, lane: Lane, attempt: Attempt) -> bool:
-        """A detection counts only where the very same run is green without the mutant."""
-        is_repeatable = not self._map.reached_outside  # A mutant may have left something outside the copy.
-        if attempt.route == "plain" and is_repeatable and self._bench.whole_route == "plain":
-            return True
-        key = Attempt(attempt.route, attempt.tests, attempt.lean, seed=attempt.seed)
-        with self._control_locks.setdefault(key, threading.Lock()):  # Or two lanes would each run the whole suite.
-            return self._control(lane, attempt, key, is_repeatable=is_repeatable)
-
-    def _control(self, lane: Lane, attempt: Attempt, key: Attempt, *, is_repeatable: bool) -> bool:
-        if key not in self._controls or not is_repeatable:
-            hooked = self._hooked
-            run = self.run(lane, attempt)
-            passed = self.ending(run) == "passed"
-            if not passed and attempt.lean and (index := self.index_of_last(attempt, run)) is not None:
-                self._hooked |= {self._baseline.cases[index].place[0]}
-            if not passed and self._hooked != hooked:
-                return False  # Under pytest's whole protocol, that test may pass next time.
-            self._controls[key] = passed
-        return self._controls[key]
-
-    def index_of_last(self, attempt: Attempt, run: Run) -> int | None:
-        """The test that was running at the end, where the collection is known to be the baseline's."""
-        indexes = self._tests(attempt)
-        if not 0 <= run.last_started < len(indexes):
-            return None
-        index = indexes[run.last_started]
-        failed = run.first("failed")
-        is_certain = attempt.route == "warm" or attempt.tests is not None
-        return index if is_certain or (failed and failed["id"] == self._baseline.cases[index].id) else None
-
-    def _limit(self, lane: Lane, attempt: Attempt) -> Limit:
-        """A fork may take as long as a new pytest could, less the start that it is spared."""
-        if timeout := self._bench.project.timeout:
-            return Limit(timeout)
-        seconds = self._baseline.run.seconds + lane.start_seconds
-        if attempt.tests is not None:
-            seconds -= max(0.0, self._suite_seconds - self._map.seconds(tests_of(attempt.tests)) - _GRACE_SECONDS)
-        spared = 0 if attempt.route == "plain" else lane.start_seconds
-        return Limit(_GRACE_SECONDS + _SLOWDOWN_ALLOWED * seconds - spared)
-
-    def _park(self, lane: Lane, route: Route) -> bool:
-        known = [case.key for case in self._baseline.cases]
-        if route == "cold":
-            stage = self._map.untouched_until
-            job: Job = {**self._standing, "park": stage, "known": known, "preload": self._map.preload}
-            return lane.park(route, job, patience(self._bench.project)).exit_code == 0
-        if self._can_be_warm is False:
-            return False
-        job = {**self._standing, "park": "collected", "preload": self._map.preload}
-        run = lane.park(route, job, patience(self._bench.project))
-        parked = run.first("parked")
-        places = [(key["group"], key["nth"]) for key in parked["tests"]] if parked else None
-        if parked and parked["forkable"] and run.exit_code == 0 and places == [c.place for c in self._baseline.cases]:
-            self._map.add_changing_groups(changing_groups(known, parked["tests"]))
-            return True
-        lane.unpark(route)
+        if attempt.start != "plain":
+            self._red.add(key)
         return False
 
-    def _warm_route_works(self, lane: Lane) -> bool:
-        """A fork may have lost something that the suite needs; the whole of it must pass there once."""
-        if self._can_be_warm is None:
-            with self._warm_lock:
-                if self._can_be_warm is None:
-                    ladder = [Attempt("warm", lean=True)] * _MOST_HOOKING_ROUNDS + [Attempt("warm")]
-                    self._can_be_warm = any(self.passes_unchanged(lane, attempt) for attempt in ladder)
-        return self._can_be_warm
+
+def _broke_off(run: Run) -> bool:
+    return bool(run.started) and not (run.first(Ended) or run.first(StoppedEarly))
+
+
+def _reason(run: Run) -> str | None:
+    if run.first(Failed):
+        return None if run.started else "the tests could not be collected"
+    if run.exit_code is None:
+        return "the tests did not finish in time"
+    return f"pytest ended with exit status {run.exit_code}"

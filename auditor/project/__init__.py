@@ -1,1 +1,5 @@
 """Finding the project: its settings, its source files and its interpreter."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -6,7 +6,7 @@ import configparser
 import tomllib
 from typing import Any
 
-from auditor.errors import InputError
+from auditor.core import InputError
 from auditor.project.tree import Tree
 
 Table = dict[str, Any]

@@ -7,18 +7,18 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
-from auditor.errors import InputError
+from auditor.core import Finding, InputError
 from auditor.project.imports import import_root, imported_names
 from auditor.project.interpreter import choose_interpreter, usable_cores
 from auditor.project.layout import find_layout
-from auditor.project.model import Options, Project
+from auditor.project.model import SAVINGS, STEPS, Options, Project
 from auditor.project.pytest_config import portable_args, read_pytest_config
 from auditor.project.selection import fewest_paths, select_sources
 from auditor.project.settings import MutmutPaths, Settings, check_options, read_mutmut_paths, read_settings
 from auditor.project.source import SourceFile
 from auditor.project.tree import Tree
-from auditor.result import Finding
-from auditor.scope.shards import parse_shard
+
+MAX_SHARDS = 1000
 
 _USES_GIT = re.compile(r"""["']\.?git(?:["'/]| [a-z-])|(?:import|from) (?:git|pygit2|dulwich|setuptools_scm)\b""")
 
@@ -65,9 +65,17 @@ def discover(path: str | os.PathLike[str], options: Options) -> Project:
         dismissed=settings.dismiss,
         write_tests=None if options.write_tests is None else _new_test_file(options.write_tests),
         since=options.since,
-        shard=None if options.shard is None else parse_shard(options.shard),
+        shard=None if options.shard is None else _parse_shard(options.shard),
         findings=findings,
+        switched_off=_switched_off(options),
     )
+
+
+def _switched_off(options: Options) -> frozenset[str]:
+    names = frozenset(options.switched_off or os.environ.get("AUDIT_SWITCH_OFF", "").replace(",", " ").split())
+    if unknown := sorted(names.difference(STEPS, SAVINGS)):
+        raise InputError(f"AUDIT_SWITCH_OFF names {unknown[0]}.", f"Choose from {', '.join((*STEPS, *SAVINGS))}.")
+    return names
 
 
 def _project_root(path: str) -> Path:
@@ -123,3 +131,11 @@ def _catalogs(names: Iterable[str], *bases: Path) -> tuple[str, ...]:
         is_file = os.path.basename(name) != name or "." in name
         resolved.append(next(filter(os.path.isfile, places), places[0]) if is_file else name)
     return tuple(dict.fromkeys(resolved))
+
+
+def _parse_shard(text: str) -> tuple[int, int]:
+    index, _, count = text.partition("/")
+    is_numeric = all(part.isdecimal() and len(part) < 10 for part in (index, count))
+    if not (is_numeric and 1 <= int(index) <= int(count) <= MAX_SHARDS):
+        raise InputError(f"--shard cannot be {text!r}.", f"Write I/N, such as 2/4, with 1 <= I <= N <= {MAX_SHARDS}.")
+    return int(index), int(count)

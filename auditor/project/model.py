@@ -8,10 +8,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
+from auditor.core import Finding
 from auditor.project.source import SourceFile
-from auditor.result import Finding
 
 Engine = Literal["fast", "plain"]
+# What can be switched off in the fast engine: its steps, and then the ways in which it makes each run cheaper.
+STEPS = ("reach", "infection", "early-stop", "checkpoint", "cold")
+SAVINGS = ("lean", "direct-calls", "step-count", "patterns", "parking", "head-start")
 
 
 @dataclass(frozen=True)
@@ -34,6 +37,7 @@ class Options:
     hints: int | None = None  # 3 implies `explain`
     matrix: bool = False
     cache: bool = False
+    switched_off: tuple[str, ...] = ()
     outputs: tuple[Path, ...] = ()  # files that we are going to write, which may lie in the tree
 
 
@@ -66,6 +70,7 @@ class Project:
     findings: tuple[Finding, ...] = field(default=())
     hidden: tuple[Path, ...] = ()  # folders that stay closed to confined code, wherever they are
     untrusted: bool = False  # its pragmas have no say, even where it runs unconfined
+    switched_off: frozenset[str] = frozenset()  # parts of the fast engine, for tests and benchmarks
     overlay: Mapping[str, bytes] = field(default_factory=dict)  # files that every copy gets in place of the tree's
 
     @property
@@ -83,8 +88,5 @@ class Project:
         return set(re.findall(rb"[\w\x80-\xff]+", self.read(path)))
 
     def mentions(self, text: bytes) -> bool:
-        return self.matches(re.compile(re.escape(text)))
-
-    def matches(self, pattern: re.Pattern[bytes]) -> bool:
         paths = (*self.test_files, *(source.path for source in self.sources))
-        return any(pattern.search(self.read(path)) for path in paths)
+        return any(text in self.read(path) for path in paths)

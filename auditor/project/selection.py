@@ -9,7 +9,7 @@ from collections.abc import Iterable, Sequence
 from fnmatch import fnmatchcase
 from pathlib import Path
 
-from auditor.errors import InputError
+from auditor.core import InputError
 from auditor.project.layout import Layout, is_project_folder
 from auditor.project.settings import MutmutPaths, Settings
 from auditor.project.suite import has_test_name

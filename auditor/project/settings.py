@@ -10,7 +10,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, get_args
 
-from auditor.errors import InputError
+from auditor.core import InputError
 from auditor.project.config_files import ini_section, toml_table
 from auditor.project.model import Engine, Options
 from auditor.project.tree import Tree

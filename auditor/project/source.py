@@ -7,7 +7,7 @@ import tokenize
 from dataclasses import dataclass
 from functools import cached_property
 
-from auditor.result import Mutant
+from auditor.core import Mutant
 
 LINE_END = re.compile(r"\r\n|\r|\n")
 

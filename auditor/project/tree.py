@@ -7,7 +7,7 @@ import stat
 from collections.abc import Iterable
 from pathlib import Path
 
-from auditor.errors import InputError
+from auditor.core import InputError
 
 MAX_ENTRIES = 100_000
 MAX_BYTES = 2 * 1024**3

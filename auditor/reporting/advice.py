@@ -7,11 +7,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
 
+from auditor.core import UNDETECTED, by_function, plural, with_status
 from auditor.reporting.diff import Diff
 from auditor.reporting.gaps import Gap, shows_places, shows_tests
-from auditor.reporting.tally import by_function, with_status
-from auditor.reporting.text import plural
-from auditor.result import UNDETECTED, Result
+from auditor.results import Result
 
 MAX_STEPS = 3
 

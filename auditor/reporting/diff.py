@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from auditor.project.source import LINE_END
-from auditor.result import Mutant, Result
+from auditor.core import Mutant, shared_length
+from auditor.project import LINE_END
+from auditor.results import Result
 
 MAX_SIDE_LINES = 12
 
@@ -63,9 +63,3 @@ class Sources:
         removed, added = removed[start:], added[start:]
         end = shared_length(removed[::-1], added[::-1])
         return Diff(mutant.line + start, removed[: len(removed) - end], added[: len(added) - end])
-
-
-def shared_length(first: Sequence[str], second: Sequence[str]) -> int:
-    """How many lines, or characters, the two have in common at their start."""
-    pairs = enumerate(zip(first, second, strict=False))
-    return next((index for index, (one, other) in pairs if one != other), min(len(first), len(second)))

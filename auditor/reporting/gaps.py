@@ -5,11 +5,10 @@ from __future__ import annotations
 from collections import Counter
 from dataclasses import dataclass
 
+from auditor.core import UNDETECTED, Mutant, plural, with_status
 from auditor.reporting.diff import Diff, Sources
-from auditor.reporting.tally import with_status
-from auditor.reporting.text import plural
 from auditor.reporting.wording import DIAGNOSES, STATUS_MEANINGS, place_name, sentence
-from auditor.result import UNDETECTED, Mutant, Result
+from auditor.results import Result
 
 
 def shows_places(result: Result) -> bool:

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator
 
+from auditor.core import one_line, printable
 from auditor.reporting.gaps import gaps_of
-from auditor.reporting.text import one_line, printable
 from auditor.reporting.wording import finding_text, headline, sentence, verdict_label, verdict_reason, worst_first
 from auditor.reporting.workspace import project_prefix
-from auditor.result import Result
+from auditor.results import Result
 
 MAX_PER_LEVEL = 10
 MAX_MESSAGE = 4000

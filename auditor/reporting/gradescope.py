@@ -6,9 +6,9 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
+from auditor.core import one_line, printable
 from auditor.reporting.advice import Step, next_steps
 from auditor.reporting.gaps import gaps_of
-from auditor.reporting.text import one_line, printable
 from auditor.reporting.wording import (
     finding_text,
     headline,
@@ -18,7 +18,7 @@ from auditor.reporting.wording import (
     verdict_reason,
     worst_first,
 )
-from auditor.result import Grade, Result
+from auditor.results import Grade, Result
 
 MAX_FINDINGS = 30
 MAX_OUTPUT = 10_000

@@ -1,19 +1,5 @@
-"""The result as JSON."""
+"""The result as JSON, which is also how it is stored."""
 
-from __future__ import annotations
+from auditor.results import to_json
 
-import json
-
-import msgspec
-
-from auditor.result import Result
-
-
-def render(result: Result) -> bytes:
-    if result.grade is None:  # Only a grade has the key at all.
-        result = msgspec.structs.replace(result, grade=msgspec.UNSET)
-    try:
-        return msgspec.json.format(msgspec.json.encode(result), indent=2) + b"\n"
-    except UnicodeEncodeError:
-        # UTF-8 cannot hold the surrogates of an undecodable file name; `\udcff` escapes can.
-        return json.dumps(msgspec.to_builtins(result), indent=2).encode("ascii") + b"\n"
+render = to_json

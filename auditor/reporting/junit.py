@@ -7,11 +7,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
+from auditor.core import DETECTED, grouped, one_line, printable
 from auditor.reporting.gaps import gaps_of, shows_places
-from auditor.reporting.tally import grouped
-from auditor.reporting.text import one_line, printable
 from auditor.reporting.wording import STATUS_MEANINGS, finding_text, headline, place_of, verdict_reason, worst_first
-from auditor.result import DETECTED, Result
+from auditor.results import Result
 
 _VERDICTS = {"pass": None, "fail": "failure", "error": "error"}
 

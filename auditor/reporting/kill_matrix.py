@@ -6,10 +6,10 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from auditor.core import Mutant, grouped
 from auditor.reporting.gaps import shows_places
-from auditor.reporting.tally import grouped
 from auditor.reporting.wording import place_name
-from auditor.result import Mutant, Result
+from auditor.results import Result
 
 MAX_COLUMNS = 40
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import importlib
 
-from auditor.result import Result
+from auditor.results import Result
 
 # Each module has `render(result) -> bytes`, and is imported only when its kind is asked for.
 RENDERERS = {

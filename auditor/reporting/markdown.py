@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import re
 
+from auditor.core import one_line, printable
 from auditor.reporting.gaps import gaps_of
 from auditor.reporting.overview import overview
 from auditor.reporting.templating import environment, split_code
-from auditor.reporting.text import one_line, printable
-from auditor.result import Result
+from auditor.results import Result
 
 MAX_BYTES = 65_000  # GitHub takes 65,536 characters in a comment
 MAX_ITEMS = 20

@@ -6,12 +6,12 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from auditor.core import Coverage, Mutant, count_statuses, exact_score, grouped, judged
 from auditor.reporting import wording
 from auditor.reporting.advice import next_steps
 from auditor.reporting.gaps import Gap
 from auditor.reporting.kill_matrix import kill_matrix
-from auditor.reporting.tally import count_statuses, grouped, judged
-from auditor.result import Coverage, Mutant, Result, exact_score
+from auditor.results import Result
 
 
 @dataclass(frozen=True)

@@ -8,13 +8,12 @@ from collections import Counter
 from typing import Any
 from urllib.parse import quote
 
+from auditor.core import Finding, one_line, printable
 from auditor.reporting.diff import Sources
 from auditor.reporting.gaps import gaps_of
-from auditor.reporting.text import one_line, printable
 from auditor.reporting.wording import finding_text, sentence, worst_first
 from auditor.reporting.workspace import project_prefix
-from auditor.result import Finding, Result
-from auditor.results.comparing import identity_of
+from auditor.results import Result, identity_of
 
 MAX_RESULTS = 25_000
 MAX_DESCRIPTION = 1024

@@ -7,7 +7,7 @@ import sys
 
 import msgspec
 
-from auditor.result import SCHEMA_VERSION, Result
+from auditor.results import SCHEMA_VERSION, Result
 
 # The types give these defaults for the sake of the code that builds a result; a report always has them.
 _ALWAYS_WRITTEN = {

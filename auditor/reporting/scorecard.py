@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
+from auditor.core import percent, plural
 from auditor.reporting.terminal.findings import write_findings
 from auditor.reporting.terminal.next_tests import write_next_tests
 from auditor.reporting.terminal.page import Page, Span
 from auditor.reporting.terminal.survivors import write_survivors
-from auditor.reporting.text import percent, plural
-from auditor.result import Grade, GradeRow, Result
+from auditor.results import Grade, GradeRow, Result
 
 _INDENT = " " * 7
 

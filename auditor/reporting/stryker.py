@@ -5,11 +5,11 @@ from __future__ import annotations
 import json
 from typing import Any
 
+from auditor.core import Mutant, grouped
 from auditor.reporting.diff import Sources
 from auditor.reporting.gaps import gaps_of, shows_places
-from auditor.reporting.tally import grouped
 from auditor.reporting.wording import FAIR_SCORE, GOOD_SCORE
-from auditor.result import Mutant, Result
+from auditor.results import Result
 
 _STATUSES = {
     "killed": "Killed",

@@ -7,8 +7,8 @@ from collections.abc import Callable
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from auditor.reporting import text, wording
-from auditor.resources import data_folder
+from auditor.core import data_folder, text
+from auditor.reporting import wording
 
 _CODE = re.compile(r"`([^`\n]+)`")
 

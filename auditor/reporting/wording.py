@@ -4,10 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from auditor.reporting.tally import judged, with_status
-from auditor.reporting.text import percent, plural
-from auditor.result import DETECTED, Finding, Result
-from auditor.results.verdict import required_score, shortfalls
+from auditor.core import DETECTED, Finding, judged, percent, plural, with_status
+from auditor.results import Result, required_score, shortfalls
 
 GOOD_SCORE = 80
 FAIR_SCORE = 60

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from pathlib import Path
 
-from auditor.result import Result
+from auditor.results import Result
 
 
 def project_prefix(result: Result) -> str:

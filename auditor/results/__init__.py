@@ -1,1 +1,5 @@
 """Work on finished results: merging shards, and comparing with a baseline."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

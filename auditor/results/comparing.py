@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from auditor.reporting.tally import with_status
-from auditor.result import DETECTED, UNDETECTED, Comparison, Finding, Result
+from auditor.core import DETECTED, UNDETECTED, Finding, with_status
+from auditor.results.model import Comparison, Result
 
 
 def compare(result: Result, baseline: Result, *, fail_on_new: bool = False) -> Comparison:

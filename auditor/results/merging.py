@@ -6,14 +6,13 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from auditor.engine.coverage import percentage
-from auditor.errors import InputError
-from auditor.evidence.pseudo_tested import pseudo_tested
-from auditor.result import Finding, Mutant, Result, Scope, Shard, exact_score
+from auditor.checks import pseudo_tested
+from auditor.core import Finding, InputError, Mutant, Scope, Shard, exact_score, percentage
 from auditor.results.comparing import identity_of
+from auditor.results.hints import withhold
+from auditor.results.model import Result
 from auditor.results.verdict import with_verdict
-from auditor.teaching.hints import withhold
-from auditor.teaching.next_tests import choose_next_tests
+from auditor.survivors import choose_next_tests
 
 MAX_NAMED = 20
 

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from msgspec.structs import replace
 
-from auditor.reporting.text import plural
-from auditor.result import Result, exact_score
+from auditor.core import exact_score, plural
+from auditor.results.model import Result
 
 
 def with_verdict(result: Result) -> Result:

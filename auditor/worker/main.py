@@ -2,68 +2,99 @@
 
 from __future__ import annotations
 
+import atexit
 import contextlib
 import importlib
 import json
 import os
 import sys
-from typing import Any
+import threading
+from typing import Any, NoReturn
 
-from .events import Events
-from .protocol import Job, Setup
+from .process.hearing import WORKER
+from .protocol.orders import Setup
 
-_USUAL_PROBES = ("checks", "repeats", "sabotage", "public_names", "steady_random", "quick_exit", "diagnosis")
+_USUAL_PROBES = ("trace", "infection", "checks", "repeats", "sabotage", "public_names", "steady_random", "quick_exit")
+_exit = os._exit  # Held here because tests patch it.
 
 
 def main(mode: str, setup_file: str = "", argument: str = "") -> None:
     if mode == "vet":
-        from .vetting import vet_all
+        from .inject.vetting import vet_all
 
         sys.stdout.write(json.dumps(vet_all(**json.load(sys.stdin.buffer))))
         return
 
-    from . import forking, paths, scouting, warming
+    from .process import paths, reaping, warming
+    from .protocol import EventLog, events
 
     setup: Setup = _read(setup_file)
-    events = Events(setup["events"])
-    forking.apply_limits(setup)
+    log = EventLog(setup["events"])
+    _apply_limits(setup)
     if mode == "once":
-        forking.continue_under_guard()
-        events.claim()
+        reaping.continue_under_guard()
+    log.claim()
+    has_head_start = mode == "serve" and "head-start" not in setup["switched_off"]
     try:
         with paths.own_imports(setup), warming.fewer_collections():
-            from . import head_start
-            from .session import Driver
+            from .driver import head_start, scouting
+            from .driver.session import Driver
+            from .trace.dependencies import Dependencies
 
-            if mode == "serve":
+            if has_head_start:
                 head_start.take()
     except ImportError as error:
-        events.leave("no-pytest", message=str(error))
+        log.leave(events.NoPytest(str(error)))
     paths.prefer_the_copy(setup)
-    driver = Driver(setup, events)
+    if setup["dependencies"]:
+        Dependencies(setup, EventLog(setup["dependencies"]))
     if mode == "once":
-        job: Job = _read(argument)
-        sys.exit(driver.run(job))
-    driver.channel_fd = int(argument)
-    os.set_inheritable(driver.channel_fd, False)
-    if scout := scouting.go_ahead(setup):
-        forking.exit_like_python(driver.serve_once_configured(scout))
-    driver.job = {"park": "start"}
-    driver.reach("start")
-    forking.exit_like_python(driver.run(driver.job))
+        sys.exit(Driver(setup, log).run(_read(argument)))
+    os.set_inheritable(int(argument), False)
+    driver = Driver(setup, log, int(argument))
+    if has_head_start and (scout := scouting.go_ahead(setup)):
+        _exit_like_python(driver.serve_once_configured(scout))
+    _exit_like_python(driver.run({"park": "start"}))
 
 
 def load_ahead() -> None:
     """In a host, whose forks each go on to `main` and serve. Nothing here may depend on a project."""
-    from . import warming
+    from .process import warming
 
     with warming.fewer_collections(), contextlib.suppress(ImportError):  # Each fork meets it again, and says so.
-        from . import head_start, session  # noqa: F401
+        from .driver import head_start, session
 
         head_start.take()
-        for name in _USUAL_PROBES:
-            importlib.import_module(f"{__package__}.probes.{name}")
+        for name in (*_USUAL_PROBES, "diagnosis"):
+            importlib.import_module(f"{WORKER}.{session.PROBES[name]}")
         warming.set_aside("coverage")
+
+
+def _apply_limits(setup: Setup) -> None:
+    if sys.platform == "win32":
+        return
+    import resource
+
+    # RLIMIT_DATA, since RLIMIT_AS also counts the address space that threads reserve and never use.
+    wanted = {
+        resource.RLIMIT_DATA: setup["memory_limit"],
+        resource.RLIMIT_FSIZE: setup["file_size_limit"],
+        resource.RLIMIT_CORE: 0,
+    }
+    for kind, limit in wanted.items():
+        with contextlib.suppress(ValueError, OSError):  # A lower limit is in force already.
+            resource.setrlimit(kind, (limit, limit))
+
+
+def _exit_like_python(code: int) -> NoReturn:
+    """Do the parts of the interpreter's shutdown that can hang or fail a run, and skip the slow rest."""
+    try:
+        threading._shutdown()  # type: ignore[attr-defined]
+        atexit._run_exitfuncs()
+        sys.stdout.flush()
+        sys.stderr.flush()
+    finally:
+        _exit(code)
 
 
 def _read(path: str) -> Any:

@@ -5,13 +5,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
+from auditor.core import UNDETECTED, Mutant, SourceReport, grouped, one_line, printable
 from auditor.reporting.diff import Sources
 from auditor.reporting.gaps import Gap, shows_places
 from auditor.reporting.html.highlighting import highlight
-from auditor.reporting.tally import grouped
-from auditor.reporting.text import one_line, printable
 from auditor.reporting.wording import CONFIRM_TEST, STATUS_MEANINGS, place_name, sentence
-from auditor.result import UNDETECTED, Mutant, Result, SourceReport
+from auditor.results import Result
 
 STATUS_LABELS = {
     "survived": "Survived",

@@ -6,9 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from statistics import fmean
 
-from auditor.reporting.tally import grouped
-from auditor.reporting.text import one_line, plural
-from auditor.result import ImportGraph
+from auditor.core import ImportGraph, grouped, one_line, plural
 
 MAX_NODES = 24  # of one kind; more are folded by folder
 WIDTH, HEIGHT = 260, 30

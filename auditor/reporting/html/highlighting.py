@@ -9,8 +9,7 @@ from itertools import groupby
 from pygments.lexers.python import PythonLexer
 from pygments.token import Token, _TokenType
 
-from auditor.reporting.text import printable
-from auditor.result import Mutant
+from auditor.core import Mutant, printable
 
 _CLASSES = {
     Token.Comment: "c",

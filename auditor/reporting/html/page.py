@@ -12,14 +12,13 @@ from pathlib import PureWindowsPath
 from jinja2 import Environment
 from markupsafe import Markup
 
+from auditor.core import data_folder, printable
 from auditor.reporting.gaps import gaps_of, shows_places
 from auditor.reporting.html.data import STATUS_LABELS, page_data
 from auditor.reporting.html.graph import draw_graph
 from auditor.reporting.overview import overview
 from auditor.reporting.templating import environment, split_code
-from auditor.reporting.text import printable
-from auditor.resources import data_folder
-from auditor.result import Result
+from auditor.results import Result
 
 STYLES = ("theme.css", "overview.css", "explorer.css", "print.css")
 SCRIPTS = ("dom.js", "mutant.js", "list.js", "source.js", "page.js")

@@ -4,9 +4,8 @@ from __future__ import annotations
 
 import shlex
 
+from auditor.core import Setup, one_line, plural
 from auditor.reporting.terminal.page import Page, Screen
-from auditor.reporting.text import one_line, plural
-from auditor.result import Setup
 
 MAX_SOURCES = 8
 

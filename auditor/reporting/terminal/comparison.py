@@ -6,7 +6,7 @@ from auditor.reporting.gaps import gaps_of, shows_places
 from auditor.reporting.terminal.page import Page
 from auditor.reporting.terminal.survivors import MAX_SURVIVORS, write_diff
 from auditor.reporting.wording import comparison_note, place_name, place_of
-from auditor.result import Result
+from auditor.results import Result
 
 MAX_FINDINGS = 10
 MAX_CAUGHT = 10

@@ -4,9 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from auditor.core import Finding, plural
 from auditor.reporting.terminal.page import Page, Tone
-from auditor.reporting.text import plural
-from auditor.result import Finding
 
 MAX_PER_CODE = 5
 MAX_EVIDENCE_LINES = 8

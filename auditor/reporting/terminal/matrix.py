@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
+from auditor.core import Mutant, plural
 from auditor.reporting.terminal.page import Page
-from auditor.reporting.text import plural
 from auditor.reporting.wording import place_name
-from auditor.result import Mutant, Result
+from auditor.results import Result
 
 MAX_TESTS = 20
 MAX_FUNCTIONS = 4

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
+from auditor.core import Mutant, one_line, plural
 from auditor.reporting.diff import Sources
 from auditor.reporting.gaps import shows_places
 from auditor.reporting.terminal.page import Page, Screen, Tone
 from auditor.reporting.terminal.survivors import fruitless_search, may_not_matter
-from auditor.reporting.text import one_line, plural
 from auditor.reporting.wording import CONFIRM_TEST, DIAGNOSES, STATUS_MEANINGS, place_name
-from auditor.result import Mutant, Result
+from auditor.results import Result
 
 CONTEXT_LINES = 3
 

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
+from auditor.core import Mutant, NextTest, plural
 from auditor.reporting.diff import Sources
 from auditor.reporting.gaps import shows_places
 from auditor.reporting.terminal.page import Page
 from auditor.reporting.terminal.survivors import write_diff
-from auditor.reporting.text import plural
 from auditor.reporting.wording import CONFIRM_TEST
-from auditor.result import Mutant, NextTest, Result
+from auditor.results import Result
 
 MAX_NEXT_TESTS = 3
 MAX_IDS = 4

@@ -12,7 +12,7 @@ from typing import Literal, TextIO, TypeVar
 
 import click
 
-from auditor.reporting.text import one_line, printable
+from auditor.core import one_line, printable
 
 Tone = Literal["plain", "strong", "faint", "good", "warning", "bad", "name"]
 Span = str | tuple[str, Tone]

@@ -4,12 +4,22 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from auditor.core import (
+    UNDETECTED,
+    Coverage,
+    Mutant,
+    count_statuses,
+    exact_score,
+    grouped,
+    judged,
+    one_line,
+    percent,
+    with_status,
+)
 from auditor.reporting.gaps import shows_places
-from auditor.reporting.tally import count_statuses, grouped, judged, with_status
 from auditor.reporting.terminal.page import Page, Span, Tone, cells
-from auditor.reporting.text import one_line, percent
 from auditor.reporting.wording import FAIR_SCORE, GOOD_SCORE
-from auditor.result import UNDETECTED, Coverage, Mutant, Result, exact_score
+from auditor.results import Result
 
 MAX_FILES = 15
 METER_CELLS = 14

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+from auditor.core import NextTest, by_function, count_statuses, judged, percent, plural, with_status
 from auditor.reporting.gaps import shows_places
 from auditor.reporting.scorecard import write_scorecard
-from auditor.reporting.tally import by_function, count_statuses, judged, with_status
 from auditor.reporting.terminal.comparison import write_comparison
 from auditor.reporting.terminal.findings import write_findings
 from auditor.reporting.terminal.matrix import write_matrix
@@ -13,9 +13,8 @@ from auditor.reporting.terminal.page import Page, Screen, Tone
 from auditor.reporting.terminal.scores import score_tone, write_scores
 from auditor.reporting.terminal.survivors import write_survivors, write_unreached
 from auditor.reporting.terminal.unscored import write_unscored
-from auditor.reporting.text import percent, plural
 from auditor.reporting.wording import place_name, scope_note, verdict_reason
-from auditor.result import NextTest, Result
+from auditor.results import Result
 
 
 def render_summary(result: Result, screen: Screen, *, complete: bool = False, show: str | None = "audit show") -> str:

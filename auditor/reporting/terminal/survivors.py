@@ -5,13 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from itertools import chain, islice, zip_longest
 
-from auditor.reporting.diff import Diff, Sources, shared_length
+from auditor.core import Mutant, by_function, one_line, plural, shared_length, with_status
+from auditor.reporting.diff import Diff, Sources
 from auditor.reporting.gaps import shows_places
-from auditor.reporting.tally import by_function, with_status
 from auditor.reporting.terminal.page import Page, Tone
-from auditor.reporting.text import one_line, plural
 from auditor.reporting.wording import place_name
-from auditor.result import Mutant, Result
+from auditor.results import Result
 
 MAX_SURVIVORS = 25
 MAX_DIFF_LINES = 3

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from auditor.reporting.tally import grouped, with_status
+from auditor.core import grouped, plural, with_status
 from auditor.reporting.terminal.page import Page
-from auditor.reporting.text import plural
-from auditor.result import Result
+from auditor.results import Result
 
 MAX_REASONS = 8
 MAX_REASON_WIDTH = 300

@@ -1,0 +1,1 @@
+"""What further runs of the tests show."""

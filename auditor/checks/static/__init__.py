@@ -1,0 +1,1 @@
+"""What the text of the suite and the source shows."""

@@ -1,0 +1,1 @@
+"""Helping an instructor to write a packet."""

@@ -1,0 +1,48 @@
+"""The cohort page: one self-contained file, whole without its script, which only sorts and filters."""
+
+from __future__ import annotations
+
+import base64
+import hashlib
+import statistics
+from collections.abc import Sequence
+
+from markupsafe import Markup
+
+from auditor import __version__
+from auditor.classroom.batch import cohort, output
+from auditor.classroom.batch.rows import Row
+from auditor.classroom.packets.model import Packet
+from auditor.reporting import assets, html_environment
+
+_STYLES = ("theme.css", "overview.css", "cohort.css", "print.css")
+
+
+def render(rows: Sequence[Row], packet: Packet, passed_over: Sequence[str], *, anonymous: bool) -> bytes:
+    graded = [row for row in rows if row.outcome.points is not None]
+    bugs = cohort.missed_bugs(graded, packet)
+    script = assets(["cohort.js"])
+    template = html_environment().get_template("cohort.html.jinja")
+    page = template.render(
+        packet=packet,
+        rows=rows,
+        graded=graded,
+        passed=sum(row.outcome.verdict == "pass" for row in rows),
+        median=statistics.median(row.outcome.points or 0 for row in graded) if graded else None,
+        bars=cohort.spread(graded, packet.max_points),
+        bar_width=cohort.bar_width(packet.max_points),
+        bugs=bugs,
+        # Alike columns stand together, so that a gap that many share shows as a block.
+        by_catches=sorted(
+            graded, key=lambda row: (-len(row.outcome.caught), [bug.id not in row.outcome.caught for bug in bugs])
+        ),
+        findings=cohort.common_findings(graded),
+        passed_over=passed_over,
+        anonymous=anonymous,
+        output=output,
+        version=__version__,
+        styles=Markup(assets(_STYLES)),
+        script=Markup(script),
+        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+    )
+    return page.encode()

@@ -1,0 +1,98 @@
+"""A whole batch, from the export to the gradebook."""
+
+from __future__ import annotations
+
+import os
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from pathlib import Path
+
+from auditor.classroom.batch import cohort_page, gradebook
+from auditor.classroom.batch.export import Export, read_export
+from auditor.classroom.batch.local import local_graders
+from auditor.classroom.batch.marking import Marking
+from auditor.classroom.batch.naming import name_all
+from auditor.classroom.batch.orders import Graders, Terms
+from auditor.classroom.batch.output import COHORT_PAGE, GRADEBOOK, REPORTS, STATE, Output, open_output
+from auditor.classroom.batch.rows import Row
+from auditor.core import CannotAudit, InputError, Observer, plural, write_atomically
+from auditor.project import usable_cores
+
+
+@dataclass(frozen=True)
+class Batch:
+    rows: list[Row]
+    reused: int  # how many of them came from saved grades
+    passed_over: list[str]
+
+
+def run_batch(
+    path: Path,
+    out: Path,
+    terms: Terms,
+    *,
+    jobs: int | None = None,
+    cluster: str | None = None,
+    anonymous: bool = False,
+    observer: Observer | None = None,
+) -> Batch:
+    observer = observer or Observer()
+    packet, out = terms.packet, Path(os.path.realpath(out))
+    _check_places(path, out)
+    with open_output(out) as output:
+        observer.stage("Reading the submissions")
+        export = read_export(path, output.scratch, packet.packages, ours=(out, packet.folder))
+        _require_outside(out, export)
+        submissions = name_all(export.entries, output.secret, anonymous=anonymous)
+        if cluster is not None:
+            observer.stage(f"Waiting for the workers of {cluster}")
+        with _graders(terms, jobs, cluster, output, path) as graders:
+            observer.stage(f"Grading {plural(len(submissions), 'submission')}")
+            marking = Marking(terms, graders, output, anonymous=anonymous)
+            finished: dict[str, Row] = {}
+            try:
+                output.keep_reports_of({named.folder for named in submissions})
+                for row in marking.rows(submissions):
+                    finished[row.alias] = row
+                    observer.advance(len(finished), len(submissions))
+                rows = [finished[named.alias] for named in submissions]
+                write_atomically(out / GRADEBOOK, gradebook.render(rows, packet))
+                page = cohort_page.render(rows, packet, export.passed_over, anonymous=anonymous)
+                write_atomically(out / COHORT_PAGE, page)
+            except OSError as error:
+                raise CannotAudit(
+                    f"Cannot write {error.filename or out}: {error.strerror}.",
+                    "Free some space, or close the file. The same command goes on where this one stopped.",
+                ) from error
+    return Batch(rows, marking.reused, export.passed_over)
+
+
+def _graders(
+    terms: Terms, jobs: int | None, cluster: str | None, output: Output, path: Path
+) -> AbstractContextManager[Graders]:
+    if cluster is None:
+        return local_graders(terms, jobs or usable_cores(), output.scratch, [path, output.folder, output.scratch])
+    from auditor.classroom.batch.cluster import cluster_graders
+
+    return cluster_graders(terms, cluster)
+
+
+def _check_places(path: Path, out: Path) -> None:
+    """Before anything is written."""
+    if not os.path.exists(path):
+        raise InputError(f"There is no folder or file at {path}.", "Give a folder or a zip that holds the submissions.")
+    given = Path(os.path.realpath(path))
+    if given == out or any(given.is_relative_to(out / name) for name in (REPORTS, STATE)):
+        raise InputError(f"The output would be mixed with the submissions in {path}.", "Give --out another folder.")
+    if given in out.parents and given != out.parent:
+        raise _inside_a_submission(out)
+
+
+def _require_outside(out: Path, export: Export) -> None:
+    """A submission may be a link to a folder elsewhere."""
+    if any(out.is_relative_to(os.path.realpath(upload.path)) for entry in export.entries for upload in entry.uploads):
+        raise _inside_a_submission(out)
+
+
+def _inside_a_submission(out: Path) -> InputError:
+    return InputError(f"{out} lies inside a submission, whose tests could read it.", "Give --out another folder.")

@@ -1,0 +1,84 @@
+"""A submission as a project: ours are the interpreter and the settings, and the task says what the source is."""
+
+from __future__ import annotations
+
+import os
+from dataclasses import replace
+from pathlib import Path
+
+from auditor.classroom.grading.prepared import PreparedTask
+from auditor.classroom.packets.model import TASK_FILE, Packet, digest_of, is_test_path
+from auditor.core import InputError
+from auditor.project import Options, Project, SourceFile, Tree, discover, imported_names, module_name
+
+
+def as_project(prepared: PreparedTask, tree: Tree, jobs: int | None) -> Project | None:
+    """None where the submission has no module of the task."""
+    packet = prepared.packet
+    if tree.root.is_relative_to(packet.folder) or packet.folder.is_relative_to(tree.root):
+        raise InputError(
+            f"The submission {tree.root} and the packet {packet.folder} lie one inside the other.",
+            f"Keep them apart, or the tests could read the answers. The packet is the folder with {TASK_FILE}.",
+        )
+    if not any(not is_test_path(path) and _names_a_package(path, packet) for path in tree.python_files):
+        return None
+    project = discover(tree.root, Options(jobs=jobs, sandbox=True))
+    sources = _solution(project, tree, packet)
+    if not sources:
+        return None
+    return replace(
+        project,
+        sources=sources,
+        source_labels=tuple(sorted({source.path.partition("/")[0] for source in sources})),
+        source_reason="the task's solution",
+        python=prepared.python,
+        python_reason=prepared.python_reason,
+        timeout=packet.task.suite_seconds,
+        sandbox=prepared.sandbox,
+        untrusted=True,
+        hidden=(packet.folder,),
+    )
+
+
+def modules_of(project: Project) -> dict[str, SourceFile]:
+    """The sources by the names under which they can be imported."""
+    return {
+        module_name(source.path, root): source
+        for root in reversed(project.import_roots)
+        for source in project.sources
+        if root == "." or source.path.startswith(root + "/")
+    }
+
+
+def digest(tree: Tree) -> str:
+    def content(path: Path) -> bytes:
+        try:
+            return os.fsencode(os.readlink(path)) if path.is_symlink() else path.read_bytes()
+        except OSError:
+            return b""
+
+    files = (path for path in tree.entries if (tree.root / path).is_symlink() or not (tree.root / path).is_dir())
+    return digest_of((path, content(tree.root / path)) for path in files)
+
+
+def find_claims(tree: Tree, name: str | None) -> Path | None:
+    """In whatever case it is spelled, and never through a link."""
+    spellings = sorted((path for path in tree.entries if name and path.lower() == name.lower()), key=name.__ne__)
+    paths = (tree.root / path for path in spellings)
+    return next((path for path in paths if path.is_file() and not path.is_symlink()), None)
+
+
+def _names_a_package(path: str, packet: Packet) -> bool:
+    return not packet.packages.isdisjoint(path.removesuffix(".py").split("/"))
+
+
+def _solution(project: Project, tree: Tree, packet: Packet) -> tuple[SourceFile, ...]:
+    """The task's packages and what they import. A scratch script beside them is nobody's concern."""
+    modules = modules_of(project)
+    chosen = {source.path for name, source in modules.items() if name.partition(".")[0] in packet.packages}
+    added = chosen
+    while added:
+        tops = {name.partition(".")[0] for name in imported_names(tree, added)}
+        added = {source.path for name, source in modules.items() if name.partition(".")[0] in tops} - chosen
+        chosen = chosen | added
+    return tuple(source for source in project.sources if source.path in chosen)

@@ -1,0 +1,116 @@
+"""Proving that a packet grades as it says."""
+
+from __future__ import annotations
+
+import tempfile
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from auditor.classroom.grading.grader import grade_submission
+from auditor.classroom.grading.hidden_checks import Checked, open_hidden_checks
+from auditor.classroom.grading.own_mutants import plant_own
+from auditor.classroom.grading.prepared import PreparedTask
+from auditor.classroom.grading.submission import as_project
+from auditor.classroom.packets.handout import write_new_folder
+from auditor.classroom.packets.model import Packet
+from auditor.classroom.packets.proof import Proof
+from auditor.core import AuditError, InputError, Mutant
+from auditor.project import Tree
+from auditor.results import Grade, Result
+
+
+def verify_packet(prepared: PreparedTask) -> list[Proof]:
+    packet = prepared.packet
+    with tempfile.TemporaryDirectory(prefix="audit-verify-") as temporary:
+        solved, untouched = Path(temporary).resolve() / "reference", Path(temporary).resolve() / "starter"
+        write_new_folder(solved, {**packet.reference, **packet.model})
+        write_new_folder(untouched, packet.starter)
+        try:
+            model, starter = grade_submission(prepared, solved), grade_submission(prepared, untouched)
+        except InputError as error:
+            return [Proof("The reference and the starter can be graded.", [error.cause])]
+        proofs = [_full_marks(model), _starter_fails(packet, starter)]
+        if packet.behaviours:
+            proofs = [_reference_is_right(model), *proofs]
+        if packet.behaviours and proofs[0].holds:
+            proofs += _of_the_checks(prepared, solved, model)
+    return proofs
+
+
+def _grade(result: Result) -> Grade:
+    assert result.grade
+    return result.grade
+
+
+def _reference_is_right(model: Result) -> Proof:
+    wrong = [f"{each.id}: {each.counterexample}" for each in _grade(model).behaviours if not each.correct]
+    return Proof("The reference passes every hidden check.", wrong)
+
+
+def _full_marks(model: Result) -> Proof:
+    grade = _grade(model)
+    problems = [f"{row.title}: {row.evidence}" for row in grade.rows if not row.passed]
+    problems += [f"{each.code}: {each.message}" for each in model.findings if each.severity == "error"]
+    problems += [f"{test} fails with the reference behind the `public` names." for test in grade.left_out_tests]
+    return Proof("The reference and the model suite earn full marks.", problems)
+
+
+def _starter_fails(packet: Packet, starter: Result) -> Proof:
+    behaviours, problems = _grade(starter).behaviours, []
+    if starter.verdict != "fail":
+        problems.append("It passes as a submission.")
+    if behaviours and all(each.correct for each in behaviours):
+        problems.append("It passes every hidden check.")
+    problems += [
+        f"{each.id} is marked as a regression, but fails in the starter: {each.counterexample}"
+        for each in behaviours
+        if each.regression and not each.correct
+    ]
+    if packet.task.kind == "repair-to-green" and not starter.tests.failed:
+        problems.append("None of its tests is red.")
+    return Proof("The untouched starter fails.", problems)
+
+
+def _of_the_checks(prepared: PreparedTask, solved: Path, model: Result) -> Iterator[Proof]:
+    packet, mutants = prepared.packet, model.mutants
+    project = as_project(prepared, Tree(solved, sandbox=True), None)
+    assert project
+    with open_hidden_checks(packet, project) as checks:
+        problems: list[str] = []
+        for name, files in packet.bug_files.items():
+            try:
+                problems += _misdeclared(packet, name, checks.check(files))
+            except AuditError as error:
+                problems.append(f"{name}: {error.cause}")
+        if packet.task.kind == "feature-add":  # Its grade has mutated only what the reference changed.
+            planting = plant_own(project)
+            checks.label(checks.check(), planting.candidates)
+            mutants = planting.mutants
+    yield Proof("Each named bug breaks what it declares.", problems)
+    missed = [f"{bug.id} is not caught." for bug in _grade(model).bugs if not bug.caught]
+    yield Proof("The model suite catches each named bug.", missed)
+    yield _mutants_are_noticed(packet, mutants)
+
+
+def _misdeclared(packet: Packet, name: str, checked: Checked) -> Iterator[str]:
+    declared = packet.bugs[name].breaks
+    for behaviour in declared:
+        if behaviour not in checked.counterexamples:
+            yield f"{name} declares {behaviour}, whose check passes."
+    for behaviour in sorted(packet.specific(checked.counterexamples).difference(declared)):
+        yield f"{name} also breaks {behaviour}: {checked.counterexamples[behaviour]}"
+
+
+def _mutants_are_noticed(packet: Packet, mutants: Sequence[Mutant]) -> Proof:
+    dismissed = {name for dismissal in packet.task.dismissed for name in dismissal.mutants}
+    survivors = {mutant.id: mutant for mutant in mutants if mutant.breaks == []}
+    problems = [
+        f"{m.id} survives: {m.file}:{m.line}, `{m.original}` to `{m.replacement}`"
+        for m in survivors.values()
+        if m.id not in dismissed
+    ]
+    tried = sum(mutant.breaks is not None for mutant in mutants)
+    if not tried:
+        problems.append("No mutant could be tried. The checks must pass in every run.")
+    notes = [f"{name} is dismissed, but is no survivor." for name in sorted(dismissed - survivors.keys())]
+    return Proof(f"Each of the reference's {tried} mutants fails a check, or is dismissed.", problems, notes)

@@ -1,0 +1,1 @@
+"""From what somebody handed in, a folder or an archive, to the root of their project."""

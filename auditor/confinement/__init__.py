@@ -1,1 +1,0 @@
-"""Running strangers' code so that it can harm neither the machine nor another run."""

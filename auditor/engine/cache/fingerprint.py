@@ -1,0 +1,84 @@
+"""Digests of what an audit depends on: the tree, the settings, the environment, and audit itself."""
+
+from __future__ import annotations
+
+import dataclasses
+import hashlib
+import os
+import re
+import stat
+from collections.abc import Collection, Iterable
+from pathlib import Path
+
+from auditor.core import PACKAGE, data_folder
+from auditor.project import Project
+
+# They differ between two terminals or two CI runs, so they count only where a run has asked for them.
+_SESSION_VARIABLE = re.compile(
+    r"_|SHLVL|(OLD)?PWD|WINDOWID|GPG_TTY|STY|TMUX\w*|SSH_\w+|\w+_SESSION(_ID)?|VSCODE_\w+|INVOCATION_ID|JOURNAL_STREAM"
+    r"|AUDIT_(STATE|CACHE)_DIR|(GITHUB|RUNNER|ACTIONS|CI|BUILDKITE|CIRCLE)_\w+"
+)
+_COVERAGE_DATA = re.compile(r"(.*/)?\.coverage(\..*)?")
+_NO_SETTINGS = {"files", "sources", "jobs", "switched_off"}
+
+
+def digest(*parts: object) -> str:
+    return hashlib.blake2b(ascii(parts).encode(), digest_size=16).hexdigest()
+
+
+def of_path(path: str | Path) -> str:
+    """A file's content or a folder's names. Times are left out, as every CI run makes its files anew."""
+    try:
+        mode = os.stat(path).st_mode
+        if stat.S_ISDIR(mode):
+            return digest(sorted(set(os.listdir(path)) - {"__pycache__"}))
+        if not stat.S_ISREG(mode):
+            return "special"
+        with open(path, "rb") as file:
+            return f"{hashlib.file_digest(file, 'sha1').hexdigest()}{mode & stat.S_IXUSR}"
+    except (OSError, ValueError):
+        return "absent"
+
+
+def of_paths(paths: Iterable[str | Path]) -> str:
+    return digest([(os.fspath(path), of_path(path)) for path in paths])
+
+
+def surroundings(project: Project, outputs: Collection[Path]) -> str:
+    """Everything that a verdict depends on but the source and the files outside the tree."""
+    sources = {source.path for source in project.sources}
+    tree = [
+        (path, "source" if path in sources else _of_entry(project.root / path))
+        for path in project.files
+        if not _COVERAGE_DATA.fullmatch(path) and not _is_output(project.root / path, outputs)
+    ]
+    variables = sorted(item for item in os.environ.items() if not _SESSION_VARIABLE.fullmatch(item[0]))
+    settings = (
+        project.root,
+        project.python,
+        project.pytest_args,
+        project.import_roots,
+        project.engine,
+        project.timeout,
+        sorted(project.switched_off),
+    )
+    tool = sorted([*PACKAGE.rglob("*.py"), *data_folder("mutants").glob("*.toml")])
+    return digest(tree, variables, settings, of_paths([project.python, *tool]))
+
+
+def request(project: Project) -> str:
+    """What the whole result depends on besides: the source as it is, and every option."""
+    fields = (field.name for field in dataclasses.fields(project) if field.name not in _NO_SETTINGS)
+    texts = [(source.path, source.text, source.encoding) for source in project.sources]
+    return digest(texts, [(name, getattr(project, name)) for name in fields], of_paths(project.catalogs))
+
+
+def _of_entry(path: Path) -> str:
+    if path.is_symlink():
+        return digest(os.readlink(path), of_path(path))
+    return "folder" if path.is_dir() else of_path(path)
+
+
+def _is_output(path: Path, outputs: Collection[Path]) -> bool:
+    """A report that we write into the tree, or a folder made for it."""
+    return any(output == path or (output.is_relative_to(path) and path.is_dir()) for output in outputs)

@@ -1,0 +1,48 @@
+"""A source file as its functions' bodies, which matter only to a run that enters them, and all the rest."""
+
+from __future__ import annotations
+
+import ast
+import warnings
+from collections import defaultdict
+from dataclasses import dataclass
+
+from auditor.engine.cache.fingerprint import digest
+from auditor.project import SourceFile
+
+
+@dataclass(frozen=True)
+class Outline:
+    skeleton: str
+    bodies: dict[str, str]  # by qualified name; functions of one name count as one
+    lines: list[tuple[str, int, int]]  # each body's name, first line and last
+
+    def name_at(self, line: int) -> str | None:
+        return next((name for name, first, last in self.lines if first <= line <= last), None)
+
+
+def outline(source: SourceFile) -> Outline:
+    """Comments and layout are left out. A file that our Python cannot parse is all skeleton."""
+    bodies: dict[str, list[str]] = defaultdict(list)
+    lines = []
+
+    def take_bodies(node: ast.AST, prefix: str) -> None:
+        for child in ast.iter_child_nodes(node):
+            if isinstance(child, ast.FunctionDef | ast.AsyncFunctionDef):
+                name = prefix + child.name
+                bodies[name] += map(ast.dump, child.body)
+                lines.append((name, child.body[0].lineno, child.end_lineno or child.lineno))
+                # These two can be seen from outside, without a call.
+                yields = any(isinstance(part, ast.Yield | ast.YieldFrom) for part in ast.walk(child))
+                child.body = [ast.Expr(ast.Constant(repr((ast.get_docstring(child, clean=False), yields))))]
+            elif not isinstance(child, ast.expr):
+                take_bodies(child, f"{prefix}{child.name}." if isinstance(child, ast.ClassDef) else prefix)
+
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            tree = ast.parse(source.text)
+        take_bodies(tree, "")
+        return Outline(digest(ast.dump(tree)), {name: digest(body) for name, body in bodies.items()}, lines)
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return Outline(digest(source.text), {}, [])

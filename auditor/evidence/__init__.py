@@ -1,1 +1,0 @@
-"""The evidence checks: whether a green run of the suite proves anything."""

@@ -1,0 +1,91 @@
+"""The planting stage: source files in, mutants out."""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from hashlib import blake2b
+from itertools import count
+
+import libcst as cst
+
+from auditor.core import Mutant
+from auditor.mutation.catalog.model import Catalog
+from auditor.mutation.catalog.tree import Node
+from auditor.mutation.planting.filters import reasons
+from auditor.mutation.planting.generating import Generator
+from auditor.mutation.planting.parsing import Unparsable, parse
+from auditor.project import SourceFile
+
+
+@dataclass
+class Planted:
+    mutants: list[Mutant] = field(default_factory=list)
+    unparsable: dict[str, str] = field(default_factory=dict)  # path -> message
+
+
+def plant(sources: Sequence[SourceFile], catalog: Catalog, *, honour_pragmas: bool) -> Planted:
+    """Mutants come in source order. Filtered ones have the status `ignored`, and a reason."""
+    generator, ids, planted = Generator(catalog), _Ids(), Planted()
+    for source in sources:
+        try:
+            planted.mutants += list(_mutants(source, generator, ids, honour_pragmas))
+        except Unparsable as error:
+            planted.unparsable[source.path] = str(error)
+        except RecursionError:
+            planted.unparsable[source.path] = "the code is nested too deeply"
+    return planted
+
+
+def _mutants(source: SourceFile, generator: Generator, ids: _Ids, honour_pragmas: bool) -> Iterator[Mutant]:
+    tree = parse(source)
+    candidates = generator.candidates(tree)
+    verdicts = reasons(source, tree, candidates, honour_pragmas=honour_pragmas)
+    for (operator, edit, _), reason in zip(candidates, verdicts, strict=True):
+        function, original = _qualified_name(edit.node), source.text[edit.start : edit.end]
+        line, column = _position(source, edit.start)
+        end_line, end_column = _position(source, edit.end)
+        yield Mutant(
+            id=ids.next_for(source.path, function, operator.name, original, edit.text),
+            file=source.path,
+            line=line,
+            column=column,
+            end_line=end_line,
+            end_column=end_column,
+            function=function,
+            family=operator.family,
+            operator=operator.name,
+            original=original,
+            replacement=edit.text,
+            status="ignored" if reason else "error",
+            reason=reason,
+        )
+
+
+def _position(source: SourceFile, offset: int) -> tuple[int, int]:
+    line = bisect_right(source.line_starts, offset)
+    return line, offset - source.line_starts[line - 1] + 1
+
+
+def _qualified_name(node: Node) -> str:
+    """Decorators and defaults count as part of their definition."""
+    names = [outer.cst.name.value for outer in node.ancestors() if outer.kind in (cst.FunctionDef, cst.ClassDef)]
+    return ".".join(reversed(names)) or "<module>"
+
+
+class _Ids:
+    """Ids from content, so that they outlive edits elsewhere. Line ends do not count."""
+
+    def __init__(self) -> None:
+        self._occurrences: dict[str, Iterator[int]] = {}
+        self._taken: set[str] = set()
+
+    def next_for(self, *content: str) -> str:
+        key = "\0".join(content).replace("\r\n", "\n")
+        occurrences = self._occurrences.setdefault(key, count())
+        while True:
+            digest = blake2b(f"{key}\0{next(occurrences)}".encode(errors="surrogatepass"), digest_size=5).hexdigest()
+            if digest not in self._taken:
+                self._taken.add(digest)
+                return digest

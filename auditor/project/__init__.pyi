@@ -1,0 +1,14 @@
+from .discover import discover as discover
+from .imports import imported_names as imported_names
+from .imports import module_name as module_name
+from .interpreter import choose_interpreter as choose_interpreter
+from .interpreter import usable_cores as usable_cores
+from .model import Engine as Engine
+from .model import Options as Options
+from .model import Project as Project
+from .source import LINE_END as LINE_END
+from .source import SourceFile as SourceFile
+from .tree import MAX_BYTES as MAX_BYTES
+from .tree import MAX_DEPTH as MAX_DEPTH
+from .tree import MAX_ENTRIES as MAX_ENTRIES
+from .tree import Tree as Tree

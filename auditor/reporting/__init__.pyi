@@ -1,0 +1,10 @@
+from .diff import Sources as Sources
+from .html.page import assets as assets
+from .html.page import html_environment as html_environment
+from .kinds import RENDERERS as RENDERERS
+from .kinds import render_report as render_report
+from .terminal.chosen import render_setup as render_setup
+from .terminal.mutant import render_mutant as render_mutant
+from .terminal.page import Page as Page
+from .terminal.page import Screen as Screen
+from .terminal.summary import render_summary as render_summary

@@ -1,0 +1,67 @@
+"""Putting what the stages have found into one result."""
+
+from __future__ import annotations
+
+import time
+
+from auditor import __version__
+from auditor.checks import Evidence, count_tests, pseudo_tested
+from auditor.core import Setup, exact_score, percentage
+from auditor.execution import Planting, measure
+from auditor.project import Project
+from auditor.results.model import Result
+from auditor.results.verdict import with_verdict
+from auditor.survivors import choose_next_tests
+from auditor.worker.protocol.events import SuiteTraced, Versions
+
+
+def assemble(project: Project, evidence: Evidence, planting: Planting, began: float, command: str = "mutate") -> Result:
+    """`began` is a reading of the monotonic clock."""
+    baseline, trace = evidence.baseline, evidence.baseline.traced.first(SuiteTraced)
+    coverage, files = measure(project.sources, trace.files if trace else {})
+    findings = [*project.findings, *planting.findings, *evidence.findings, *pseudo_tested(planting.mutants)]
+    score = exact_score(planting.mutants)
+    setup = setup_of(project)
+    if command == "check":
+        setup.fail_under = None
+    if versions := baseline.run.first(Versions):
+        setup.python_version, setup.pytest_version = versions.python, versions.pytest
+    result = Result(
+        tool_version=__version__,
+        command=command,
+        verdict="pass",
+        setup=setup,
+        tests=count_tests(baseline),
+        coverage=coverage,
+        score=None if score is None else percentage(score),
+        seconds=round(time.monotonic() - began, 2),
+        notices=[*baseline.notices, *planting.notices],
+        findings=findings,
+        mutants=planting.mutants,
+        operators=planting.operators,
+        files=files,
+        cases=evidence.cases,
+        import_graph=evidence.import_graph,
+        scope=planting.scope,
+        matrix=project.matrix,
+        next_tests=choose_next_tests(planting.mutants, planting.operators),
+    )
+    return with_verdict(result)
+
+
+def setup_of(project: Project) -> Setup:
+    return Setup(
+        root=str(project.root),
+        source=list(project.source_labels),
+        source_reason=project.source_reason,
+        python=str(project.python),
+        python_reason=project.python_reason,
+        pytest_args=list(project.pytest_args),
+        catalogs=list(project.catalogs),
+        engine=project.engine,
+        jobs=project.jobs,
+        fail_under=project.fail_under,
+        confined=project.sandbox,
+    )
+
+

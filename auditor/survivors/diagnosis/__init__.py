@@ -1,0 +1,1 @@
+"""Why a mutant lived."""

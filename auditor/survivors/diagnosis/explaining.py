@@ -1,0 +1,127 @@
+"""From what was observed of a survivor to its diagnosis."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Sequence
+from itertools import zip_longest
+
+from auditor.core import plural, shared_length
+from auditor.execution import Case, Tests, tests_of
+from auditor.survivors.diagnosis.exposure import Exposure
+from auditor.survivors.leads import Lead, subject_of
+from auditor.survivors.syntax import quoted
+from auditor.survivors.thresholds import telling_values, threshold_of
+from auditor.worker.protocol.events import Difference, Observed, Sameness
+from auditor.worker.shared import ENDING, PRINTED, TOLD, UNSET, Change, is_same
+
+_LONGEST_VALUE = 90
+_VERBS = {"returned": "returns", "raised": "raises", "yielded": "yields"}
+
+
+def explain_difference(difference: Difference, cases: Sequence[Case]) -> Lead:
+    test, call, facet = cases[difference["test"]].id, quoted(difference["call"]), difference["facet"]
+    original, mutant = difference["original"], difference["mutant"]
+    if facet == ENDING:
+        today, with_bug = _contrasted_deeds(original, mutant)
+        what = f"exactly what {call} {_VERBS[original.partition(' ')[0]]}"
+    elif facet == PRINTED:
+        today, with_bug = (f"printed {text}" for text in _contrasted(original, mutant))
+        what = f"what {call} prints"
+    elif facet == TOLD:
+        deeds = zip_longest(*(filter(None, text.split("\n")) for text in (original, mutant)), fillvalue="")
+        today, with_bug = _contrasted_deeds(*next(pair for pair in deeds if pair[0] != pair[1]))
+        today, with_bug = today or "did nothing more", with_bug or "did not"
+        what = f"what {call} warns of, logs or calls"
+    else:
+        name = facet.partition(":")[2]
+        texts = _contrasted(original, mutant)
+        today, with_bug = (f"left `{name}` {text if text == UNSET else f'as {text}'}" for text in texts)
+        is_private = name.rpartition(".")[2].startswith("_")
+        what = f"{'what depends on ' * is_private}`{name}` after {call}"
+    explanation = f"In {test}, {call} {today}; with the bug it {with_bug}, and the test still passed."
+    return Lead("missing-assertion", explanation, f"In {test.partition('::')[2] or test}, assert {what}")
+
+
+def explain_sameness(exposure: Exposure, observed: Observed | None, change: Change | None, writers: Tests) -> Lead:
+    """For a survivor in which no difference was seen. What `writers` leave for later tests was not compared."""
+    mutant, tests = exposure.candidate.mutant, exposure.tests
+    harmless = tests_of(observed.harmless) if observed else 0
+    settled = harmless | (tests_of(observed.alike) & ~writers if observed else 0)
+    if not exposure.is_complete or (tests | exposure.unseen) & ~settled:
+        return Lead("unknown", _doubt(exposure, (settled & tests).bit_count()))
+    count, subject = tests.bit_count(), subject_of(mutant)
+    if not count:
+        fact = "No test runs code that reads this value" if exposure.kind == "constant" else f"No test calls {subject}"
+        return Lead("missing-input", f"{fact}, so the change never makes a difference.")
+    task = f"Test {subject} with {needed}" if change and (needed := _needed_input(change)) else ""
+    if observed and observed.sameness and not tests & ~harmless:
+        return Lead("missing-input", _same_value(count, observed.sameness), task)
+    if not tests & ~harmless:
+        return Lead("missing-input", f"{_tests(count, 'run')} this line, but never this part of it.")
+    doing = {"constant": f"{_tests(count, 'use')} this value", "default": f"{_tests(count, 'call')} {subject}"}
+    opening = doing.get(exposure.kind, f"{_tests(count, 'run')} this line")
+    outcome = "every call returns, raises and leaves behind the same with the bug as without"
+    return Lead("missing-input", f"{opening}, but on {'its' if count == 1 else 'their'} inputs {outcome}.")
+
+
+def _doubt(exposure: Exposure, settled: int) -> str:
+    count = exposure.tests.bit_count()
+    if exposure.kind == "import":
+        return "This change takes effect on import, and we could not tell whether a test meets its result."
+    if not settled:
+        return "We could not compare what the tests see with and without this change."
+    if settled < count:
+        return (
+            f"It makes no difference in {settled:,} of the {count:,} tests that use it; we could not tell for the rest."
+        )
+    return f"It makes no difference in {plural(count, 'test')}, but it may also act where we cannot follow it."
+
+
+def _same_value(count: int, sameness: Sameness) -> str:
+    opening = f"{_tests(count, 'reach')} {quoted(sameness['old'])}"
+    if sameness["lacks_tie"]:
+        fact = f"{opening}, {'never' if count == 1 else 'none'} with the two sides equal"
+    else:
+        fact = f"{opening}, and {quoted(sameness['new'])} gives the same every time"
+    seen = [f"`{name}` was only ever {_one_of(values)}" for name, values in sameness["values"].items()]
+    return f"{fact}{': ' * bool(seen)}{'; '.join(seen[:2])}."
+
+
+def _one_of(values: list[str]) -> str:
+    return " or ".join(filter(None, (", ".join(values[:-1]), values[-1])))
+
+
+def _needed_input(change: Change) -> str | None:
+    """Where exactly one case tells a comparison from its mutant."""
+    for level in change.levels():
+        old, new = threshold_of(level.old), threshold_of(level.new)
+        if old and new and is_same(old.term, new.term):
+            values = telling_values(old, new)
+            return f"{quoted(old.term)} equal to {values[0]}" if len(values) == 1 else None
+    match change.path[-1]:
+        case ast.Compare(ops=[one], comparators=[right]) as compare, ast.Compare(ops=[other]):
+            if {type(one), type(other)} in ({ast.Lt, ast.LtE}, {ast.Gt, ast.GtE}):
+                return f"{quoted(compare.left)} equal to {quoted(right)}"
+    return None
+
+
+def _contrasted_deeds(one: str, other: str) -> tuple[str, str]:
+    """Each is a verb and a value."""
+    (verb, _, value), (other_verb, _, other_value) = one.partition(" "), other.partition(" ")
+    value, other_value = _contrasted(value, other_value)
+    return f"{verb} {value}".strip(), f"{other_verb} {other_value}".strip()
+
+
+def _contrasted(one: str, other: str) -> tuple[str, str]:
+    """Long values are cut down to where they part."""
+    is_long = max(len(one), len(other)) > _LONGEST_VALUE
+    start = max(0, shared_length(one, other) - _LONGEST_VALUE // 3) if is_long else 0
+    end = start + _LONGEST_VALUE
+    cut = ["..." * bool(start) + text[start:end] + "..." * (len(text) > end) for text in (one, other)]
+    return cut[0], cut[1]
+
+
+def _tests(count: int, verb: str) -> str:
+    ending = "" if count != 1 else "es" if verb.endswith("ch") else "s"
+    return f"{plural(count, 'test')} {verb}{ending}"

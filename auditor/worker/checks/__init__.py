@@ -1,0 +1,1 @@
+"""The probes of the evidence checks and of grading."""

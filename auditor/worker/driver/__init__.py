@@ -1,0 +1,1 @@
+"""Driving pytest: parking it, running its tests, and reporting how they end."""

@@ -1,0 +1,182 @@
+"""What the controller asks of a worker. A test's index is its position in the collection."""
+
+from __future__ import annotations
+
+from typing import Literal, NotRequired, TypedDict
+
+# How far pytest has come: not started, about to load conftest files, about to collect, about to run tests.
+Stage = Literal["start", "conftest", "collection", "tests"]
+Lines = tuple[int, int]
+Unit = tuple[Lines, ...]  # the lines to compile around a mutant
+Place = tuple[str, int]  # a test's function and its position among that function's cases; its id may not be stable
+Chosen = list[tuple[int, str, int]]  # the baseline's index and the place of each test
+TestSet = str  # a hexadecimal number with a bit for each index
+
+
+class Setup(TypedDict):
+    """Fixed for the life of a worker. Paths are absolute unless said otherwise."""
+
+    root: str
+    original_root: str
+    sources: list[str]  # relative
+    test_files: list[str]  # relative
+    import_roots: list[str]  # relative
+    pytest_args: list[str]
+    events: str
+    temp: str
+    scratch: str  # it holds the folders of every lane
+    dependencies: str | None  # the log of what the runs use outside the scratch folder
+    has_links: bool
+    coverage_package: str
+    memory_limit: int
+    file_size_limit: int
+    honour_pragmas: bool
+    switched_off: list[str]
+
+
+class Edit(TypedDict):
+    """A mutant: `text` replaces the characters from `start` to `end` of the file's text."""
+
+    file: str
+    start: int
+    end: int
+    text: str
+
+
+class Vetting(TypedDict):
+    """What compiling a mutant has shown, where it is valid and is a change."""
+
+    reach: Lines  # it can matter only to a run that executes one of these lines
+    unit: Unit
+    needs_import: bool  # it changes more than what those lines do, so the file must be imported afresh
+
+
+class Swap(TypedDict):
+    edit: Edit
+    unit: Unit
+
+
+class EarlyStop(TypedDict):
+    exposed: TestSet  # the tests that may meet the mutant
+    clean: TestSet  # those that leave nothing behind on the unchanged code
+    is_exposed_at_the_end: bool  # it may also be met after the last test
+
+
+class NoOrder(TypedDict):
+    pass
+
+
+class RerunOrder(TypedDict):
+    tests: Chosen
+
+
+class RepeatsOrder(RerunOrder):
+    order: list[int]
+    canaries: list[int]
+    unwatched: list[int]  # they run only for what they leave behind
+
+
+class SabotageOrder(RerunOrder):
+    ways: list[str]
+    doubted: list[int]
+    repeaters: list[int]
+
+
+class Bounds(TypedDict):
+    """Counts, so that a busy machine gives the same diagnosis."""
+
+    evaluations: int  # of one mutant's expression beside the original's
+    tests: int  # compared for one mutant
+    work: int  # calls followed and values described, for one mutant
+
+
+class Survivor(TypedDict):
+    id: str
+    edit: Edit
+    is_constant: bool  # it changes the literal that a module binds to a name
+    tests: list[int]  # those that may notice it, the most varied first
+    heavy: list[int]  # those of them that would use up the work allowed, and are compared only for want of others
+    runners: list[int]  # those of them that are known to run its statement
+
+
+class DiagnosisOrder(RerunOrder):
+    bounds: Bounds
+    seconds: int
+    survivors: NotRequired[list[Survivor]]  # without any, the tests are recorded on whatever is on the disk
+    entangled: NotRequired[list[int]]
+    as_control: NotRequired[bool]
+
+
+class SearchTarget(TypedDict):
+    id: str
+    edit: Edit
+    reach: Lines
+
+
+class SearchOrder(TypedDict):
+    targets: list[SearchTarget]
+    explore: int  # the work to explore the original with
+    effort: int  # the work for each mutant
+    jobs: int
+
+
+class WitnessTrial(TypedDict):
+    test: str  # a whole module
+    edit: Edit | None
+    encoding: str  # of the edited file
+    may_hang: bool
+
+
+class Probes(TypedDict, total=False):
+    """The pytest plugins that a job can ask for, each with its order. `driver.session` knows their modules."""
+
+    trace: NoOrder
+    infection: dict[str, Swap]  # by mutant id
+    checks: NoOrder
+    forcing: RerunOrder
+    repeats: RepeatsOrder
+    sabotage: SabotageOrder
+    public_names: list[str]  # as "package.module:name"
+    steady_random: NoOrder
+    quick_exit: NoOrder
+    diagnosis: DiagnosisOrder
+    witness_search: SearchOrder
+    witness_trials: list[tuple[int, WitnessTrial]]  # each with its number
+
+
+class Job(TypedDict, total=False):
+    """One run of pytest, or, with `park`, the first part of many."""
+
+    park: Stage  # go this far, then fork for each later job
+    patterns: list[tuple[str, int]]  # regular expressions to compile before forking
+    stop: bool  # no job: it ends the run that is under way
+    ignore: list[str]  # collectors that fail, by id
+    skip_ids: list[str]  # tests that earn no credit
+    skip_places: list[Place]  # the same, for those whose id is not stable
+    omit: list[int]  # tests that have hung or ended pytest with this mutant
+    probes: Probes
+
+    report: bool  # run everything and describe each outcome; otherwise stop at the first failure
+    quick: bool  # with `report`: call simple tests directly, so that a failure may be for want of pytest's hooks
+    list_tests: bool
+    keep_going: bool  # name each test that fails, and go on
+    tidy: bool  # tear fixtures down after a failure, since they hold something outside the private copy
+    lean: bool  # leave out hooks that cannot change an outcome
+    hooked: list[str]  # but not for these test functions
+    survey: bool  # say what each test leaves behind
+
+    # Only for a trunk, which is parked at "tests".
+    advance: int  # no fork: run the tests before this one
+    swap: Swap  # put this mutant into the functions that are already imported
+    steps: int  # how often its `while` loops may go round in one test
+    until: int  # end after this test
+    early_stop: EarlyStop
+
+
+class Reply(TypedDict, total=False):
+    """From a parked process."""
+
+    ready: bool  # it is parked; false where a fork of it would lose something
+    refused: str  # why it does not fork for this job
+    pid: int  # of the fork
+    exit: int  # how the fork has ended

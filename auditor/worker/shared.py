@@ -1,0 +1,32 @@
+"""The worker's facade: helpers that the controller needs too. None of them imports pytest or runs audited code."""
+
+from .boot import PRIVATE_NAME
+from .checks.expressions import last_name
+from .checks.tap import DRIFTING
+from .checks.wrong_values import WAYS
+from .diagnosis.differences import ENDING, PRINTED, TOLD, UNSET, steady_difference
+from .inject.changes import Change, find_change, is_same
+from .inject.units import SourceModule, constant_name
+from .trace.dependencies import signature
+from .witness.layout import CAUTION, INDENT, module_text
+
+__all__ = [
+    "CAUTION",
+    "DRIFTING",
+    "ENDING",
+    "INDENT",
+    "PRINTED",
+    "PRIVATE_NAME",
+    "TOLD",
+    "UNSET",
+    "WAYS",
+    "Change",
+    "SourceModule",
+    "constant_name",
+    "find_change",
+    "is_same",
+    "last_name",
+    "module_text",
+    "signature",
+    "steady_difference",
+]

@@ -1,0 +1,123 @@
+"""Logging what a run uses outside the scratch folder, so that the cache knows when a verdict still holds.
+
+Python's own ways to a file all pass through here. Any other way is logged as unknown, and then nothing is cached.
+"""
+
+from __future__ import annotations
+
+import glob
+import os
+import stat
+import sys
+from types import FrameType
+from typing import Any
+
+from ..process import reaping
+from ..process.hearing import FILE_CHANGES, STARTING_A_PROGRAM, listen
+from ..process.paths import is_within, module_file, resolved
+from ..protocol import EventLog
+from ..protocol.events import UsedPath, UsedUnknown, UsedVariable
+from ..protocol.orders import Setup
+
+_ASKING = ("os.stat", "os.lstat", "os.access", "os.readlink", "os.statvfs", "os.chdir", "os.getxattr", "os.listxattr")
+_LISTING = ("os.listdir", "os.scandir")
+_UNSEEN = {
+    **dict.fromkeys(STARTING_A_PROGRAM, "another program"),
+    **dict.fromkeys(("socket.connect", "socket.sendto", "socket.getaddrinfo", "socket.gethostbyname"), "a socket"),
+    "sqlite3.connect": "SQLite",
+    "ctypes.dlsym": "a C library",
+}
+# Standard modules that open files of the caller's choice in C, with no event.
+_SECRETIVE = {"_dbm", "_gdbm", "_tkinter", "_curses"}
+_LIBC_FILES = ("/etc/passwd", "/etc/group", "/etc/localtime")
+_OF_THIS_PROCESS = ("/dev/null", "/dev/zero", "/dev/random", "/dev/urandom", "/dev/fd", "/dev/std", "/proc/self")
+_OURS = os.path.dirname(os.path.dirname(__file__))
+_stat, _realpath = os.stat, os.path.realpath
+
+
+class Dependencies:
+    def __init__(self, setup: Setup, log: EventLog) -> None:
+        self._log = log
+        self._scratch = setup["scratch"]
+        self._has_links = setup["has_links"]
+        self._installed = {sys.prefix, sys.base_prefix, setup["coverage_package"], _OURS, *_LIBC_FILES}
+        self._seen: set[object] = set()
+        reaping.find_prctl()  # our own use of a C library
+        for name, module in list(sys.modules.items()):
+            if file := module_file(module):
+                self._use(file)
+                self._hear_import("import", (name, None if file.endswith((".py", ".pyc")) else file), None)
+        for folder in sys.path:
+            self._use(folder, is_listed=True)
+            for name in glob.glob("*.pth", root_dir=folder):
+                self._use(os.path.join(folder, name))
+        for path in _LIBC_FILES:
+            self._use(path)
+        listen(_ASKING, lambda _, arguments, __: self._use(arguments[0]))
+        listen(_LISTING, lambda _, arguments, __: self._use(arguments[0] or ".", is_listed=True))
+        listen(["open"], self._hear_open)
+        listen(FILE_CHANGES, self._hear_change)
+        listen(["import"], self._hear_import)
+        listen(_UNSEEN, lambda event, _, __: self._lose_sight(_UNSEEN[event]))
+        self._watch_variables()
+
+    def _use(self, target: object, *, is_listed: bool = False) -> None:
+        if type(target) is str and target.startswith(self._scratch) and ".." not in target and not self._has_links:
+            return  # Collection asks about thousands of these.
+        if not (path := resolved(target)) or (path, is_listed) in self._seen:
+            return
+        self._seen.add((path, is_listed))
+        if is_within(path, self._scratch):
+            if self._has_links and (real := _realpath(path)) != path:
+                self._use(real, is_listed=is_listed)
+        elif "__pycache__" not in path and not path.startswith((*_OF_THIS_PROCESS, f"/proc/{os.getpid()}/")):
+            # pytest asks about each folder above the copy, and every CI run installs its packages anew.
+            is_timed = not is_within(self._scratch, path) and not any(is_within(path, top) for top in self._installed)
+            self._log.emit(UsedPath(path, is_listed, is_timed, signature(path, is_timed=is_timed)))
+
+    def _hear_open(self, _event: str, arguments: tuple[Any, ...], _frame: FrameType | None) -> None:
+        self._use(arguments[0])
+        path = resolved(arguments[0]) if arguments[1] is None else ""  # by `os.open`
+        if path and not is_within(path, self._scratch) and os.path.isdir(path):
+            self._lose_sight("a folder by its descriptor")
+
+    def _hear_change(self, event: str, arguments: tuple[Any, ...], _frame: FrameType | None) -> None:
+        for target in arguments[: max(FILE_CHANGES[event]) + 1]:
+            self._use(target)
+        if event == "os.symlink":
+            link = resolved(arguments[1])
+            target = resolved(os.path.join(os.path.dirname(link), os.fsdecode(arguments[0])))
+            self._has_links |= not is_within(target, self._scratch)
+
+    def _hear_import(self, _event: str, arguments: tuple[Any, ...], _frame: FrameType | None) -> None:
+        name, file = arguments[:2]  # There is a file only for an extension module.
+        is_foreign = file and name not in sys.stdlib_module_names and not name.startswith("coverage.")
+        if is_foreign or name in _SECRETIVE:
+            self._lose_sight(f"the extension module {name}")
+
+    def _watch_variables(self) -> None:
+        kind: Any = type(os.environ)
+        usual = kind.__getitem__
+
+        def noting(environment: object, name: str | bytes) -> object:
+            if name not in self._seen and isinstance(name, str | bytes):
+                self._seen.add(name)
+                self._log.emit(UsedVariable(os.fsdecode(name)))
+            return usual(environment, name)
+
+        kind.__getitem__ = noting
+
+    def _lose_sight(self, what: str) -> None:
+        if (what,) not in self._seen:
+            self._seen.add((what,))
+            self._log.emit(UsedUnknown(what))
+
+
+def signature(path: str, *, is_timed: bool) -> list[int] | None:
+    try:
+        status = _stat(path)
+    except (OSError, ValueError):
+        return None
+    if stat.S_ISDIR(status.st_mode) and not is_timed:
+        return [status.st_mode]
+    return [status.st_mode, status.st_size, status.st_mtime_ns]

@@ -1,0 +1,83 @@
+"""The traced baseline: which lines each test executes, and what else it does."""
+
+from __future__ import annotations
+
+import atexit
+import linecache
+import os
+import re
+import sys
+import threading
+from collections.abc import Generator
+
+import pytest
+
+from ..process import paths, reaping
+from ..process.hearing import untraced
+from ..protocol import EventLog
+from ..protocol.events import Doings, Imported, SuiteTraced, TestTraced
+from ..protocol.orders import NoOrder, Setup
+from .effects import Effects
+from .measuring import AFTER_TESTS, Measurement
+
+_getpid = os.getpid
+
+
+class Probe:
+    def __init__(self, setup: Setup, log: EventLog, indexes: dict[int, int], order: NoOrder) -> None:
+        self._setup = setup
+        self._log = log
+        self._indexes = indexes
+        self._pid = _getpid()
+        self._is_untouched = False
+        self._measurement = Measurement(setup)
+        self._measurement.follow_children()
+        self._effects = Effects(setup)
+        atexit.register(self._finish)  # It comes after the project's own handlers, which are traced too.
+
+    @pytest.hookimpl(wrapper=True, tryfirst=True)
+    def pytest_collection(self) -> Generator[None, object, object]:
+        self._is_untouched = not paths.has_imported_project(self._setup)
+        return (yield)
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_runtestloop(self) -> Generator[None, object, object]:
+        self._log.emit(Imported(self._doings(), self._is_untouched))
+        try:
+            return (yield)
+        finally:
+            self._begin(AFTER_TESTS)
+
+    @pytest.hookimpl(wrapper=True, tryfirst=True)
+    def pytest_runtest_protocol(self, item: pytest.Item) -> Generator[None, object, object]:
+        index, is_threaded = self._indexes[id(item)], threading.active_count() > 1
+        untraced(lambda: self._begin(str(index)))
+        try:
+            return (yield)
+        finally:
+            self._log.emit(TestTraced(index, self._doings(), is_threaded))
+
+    def _begin(self, context: str) -> None:
+        self._measurement.switch(context)
+        self._effects.doings["spawned"] |= reaping.has_children()  # A server started earlier may be running the code.
+        for path in [path for path in linecache.cache if paths.is_within(path, self._setup["root"])]:
+            del linecache.cache[path]  # Or only the first test to look at a source would be seen to.
+
+    def _doings(self) -> Doings:
+        doings = self._effects.take()
+        doings["incomplete"] = self._measurement.was_displaced()
+        return doings
+
+    def _finish(self) -> None:
+        if _getpid() != self._pid:
+            return
+        try:
+            setup, doings = self._setup, self._doings()
+            imported = {paths.module_file(module) for module in list(sys.modules.values())}
+            originals = {os.path.normpath(os.path.join(setup["original_root"], path)) for path in setup["sources"]}
+            patterns = [key[1:] for key in getattr(re, "_cache", {}) if key[0] is str]
+            is_outside = self._effects.reached_outside
+            files, children = self._measurement.finish(), self._measurement.measured_children
+            self._log.emit(SuiteTraced(files, doings, children, patterns, is_outside, sorted(originals & imported)))
+        except Exception:
+            self._log.fault()
