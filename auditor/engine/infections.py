@@ -15,6 +15,7 @@ class Infections:
     first: dict[str, int] = field(default_factory=dict)  # by mutant id, the test; -1 before the first one
     watched: frozenset[str] = frozenset()
     watched_until: int | None = None  # the test in which the run broke off
+    changing_groups: frozenset[str] = frozenset()
 
     def narrow(self, mutant_id: str, runners: Reach) -> Reach:
         """Who runs the mutant's lines from its first infection on."""
@@ -34,11 +35,12 @@ def find_infections(bench: Bench, baseline: Baseline, candidates: Sequence[Candi
     job: Job = {**baseline.job(), "list_tests": True, "tidy": True}
     job["probes"] = {**job.get("probes", {}), "infection": swaps}
     run = lane.run(bench.start, job, patience(bench.project))
-    if not (watching := run.first(Watching)) or not baseline.has_the_tests_of(run):
+    if not (watching := run.first(Watching)) or (changing_groups := baseline.changes_in(run)) is None:
         return Infections()
     last = run.started[-1] if run.started else -1
     return Infections(
         first={mutant_id: event.index for event in run.all(Infected) for mutant_id in event.ids},
         watched=frozenset(watching.ids),
         watched_until=None if run.ending(baseline.exit_code) == "passed" else last,
+        changing_groups=changing_groups,
     )

@@ -99,14 +99,20 @@ class Judge:
         return self._map(find, [replace(self.plan(each), finds_every_killer=True) for each in candidates])
 
     @cached_property
-    def _planner(self) -> Planner:
+    def _observed(self) -> tuple[Baseline, Survey, Infections]:
+        survey = self.survey if self._survey else Survey()
         infections = self._infections.result() if self._infections else Infections()
-        return Planner(self.baseline, self.trace, self.survey if self._survey else Survey(), infections)
+        changing_groups = self.baseline.changing_groups | survey.changing_groups | infections.changing_groups
+        return replace(self.baseline, changing_groups=changing_groups), survey, infections
+
+    @cached_property
+    def _planner(self) -> Planner:
+        return Planner(self.trace, *self._observed)
 
     @cached_property
     def _steps(self) -> dict[str, Step]:
-        manner = self.survey.manner if self._survey else {}
-        runner = Runner(self._bench, self.baseline, self.trace, manner, self._step_floor)
+        baseline, survey, _ = self._observed
+        runner = Runner(self._bench, baseline, self.trace, survey.manner, self._step_floor)
         return {name: STEPS[name](runner) for name in self._routes}
 
     def _map(self, work: Callable[[Lane, Plan], T], plans: list[Plan]) -> list[T]:

@@ -22,7 +22,7 @@ class Plan:
 
 
 class Planner:
-    def __init__(self, baseline: Baseline, trace: Trace, survey: Survey, infections: Infections) -> None:
+    def __init__(self, trace: Trace, baseline: Baseline, survey: Survey, infections: Infections) -> None:
         self._trace = trace
         self._infections = infections
         groups: dict[str, Tests] = defaultdict(int)

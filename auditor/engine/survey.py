@@ -18,6 +18,7 @@ class Survey:
     forkable: Tests = 0  # a fork made just before one of these loses nothing
     clean: Tests = 0
     changing: Tests = 0  # they were seen to change something that outlives them
+    changing_groups: frozenset[str] = frozenset()  # A set literal has one order when compiled, another from a .pyc.
 
 
 def take_survey(bench: Bench, baseline: Baseline, lane: Lane) -> Survey:
@@ -27,7 +28,7 @@ def take_survey(bench: Bench, baseline: Baseline, lane: Lane) -> Survey:
         manner: Job = {"lean": is_lean, "hooked": sorted(hooked)}
         job: Job = {**baseline.job(), **manner, "survey": True, "keep_going": True, "list_tests": True}
         run = lane.run(bench.start, job, patience(bench.project))
-        if not baseline.has_the_tests_of(run):
+        if (changing_groups := baseline.changes_in(run)) is None:
             break
         if run.ending(baseline.exit_code) == "passed":
             seen = run.all(Surveyed)
@@ -36,6 +37,7 @@ def take_survey(bench: Bench, baseline: Baseline, lane: Lane) -> Survey:
                 forkable=tests_of(test.index for test in seen if test.could_fork),
                 clean=tests_of(test.index for test in seen if test.footprint == "clean"),
                 changing=tests_of(test.index for test in seen if test.footprint == "changed"),
+                changing_groups=changing_groups,
             )
         hooked.update(baseline.cases[index].place[0] for index in _troubled(run))
     return Survey()

@@ -61,7 +61,8 @@ class Baseline:
     skipped_files: list[SkippedFile]
     unsteady: frozenset[int] = frozenset()  # failed in one run and passed in a like one
     discredited: frozenset[int] = frozenset()  # left out although they pass
-    changing_groups: frozenset[str] = frozenset()  # their ids or parameters differ from process to process
+    changing_groups: frozenset[str] = frozenset()  # their cases differ from process to process, if only in order
+    renamed_groups: frozenset[str] = frozenset()  # those among them whose very ids differ
     notices: list[str] = field(default_factory=list)
 
     @cached_property
@@ -78,20 +79,23 @@ class Baseline:
     def exit_code(self) -> int:
         return self.run.exit_code or 0
 
-    def has_the_tests_of(self, run: Run) -> bool:
-        """Whether an index means the same test in that run as here."""
+    def changes_in(self, run: Run) -> frozenset[str] | None:
+        """The groups in which an index means another case in that run than here. None where it may mean anything."""
         collected = run.first(Collected)
         ours, theirs = [case.key for case in self.cases], [test["key"] for test in collected.tests] if collected else []
         is_aligned = [(key["group"], key["nth"]) for key in theirs] == [case.place for case in self.cases]
-        return is_aligned and changing_groups(ours, theirs) <= self.changing_groups
+        return changing_groups(ours, theirs) if is_aligned else None
+
+    def has_the_tests_of(self, run: Run) -> bool:
+        return (changes := self.changes_in(run)) is not None and changes <= self.changing_groups
 
     def job(self) -> Job:
         """What every later run needs in order to be this run."""
         cases = [self.cases[index] for index in sorted(self.left_out)]
         return {
             "ignore": [event.id for event in self.uncollectable],
-            "skip_ids": [case.id for case in cases if case.place[0] not in self.changing_groups],
-            "skip_places": [case.place for case in cases if case.place[0] in self.changing_groups],
+            "skip_ids": [case.id for case in cases if case.place[0] not in self.renamed_groups],
+            "skip_places": [case.place for case in cases if case.place[0] in self.renamed_groups],
         }
 
 
@@ -123,7 +127,9 @@ class PendingBaseline:
             first, traced = self._start({}).result(), self._start(self._traced_job).result()
         elif _failed_places(first) - _failed_places(traced) and not bench.is_serial:
             rival, first = first, self._start({}).result()
-        cases = cases_of(first)
+        cases, traced_keys = cases_of(first), [case.key for case in cases_of(traced)]
+        changing = changing_groups([case.key for case in cases], traced_keys)
+        traced_ids = {key["id"] for key in traced_keys}
         doubted = _failed_places(rival) if rival else set()
         baseline = Baseline(
             cases=cases,
@@ -132,7 +138,8 @@ class PendingBaseline:
             uncollectable=first.all(Uncollectable),
             skipped_files=first.all(SkippedFile),
             unsteady=frozenset(i for i, case in enumerate(cases) if case.place in doubted and case.outcome == "passed"),
-            changing_groups=changing_groups([case.key for case in cases], [case.key for case in cases_of(traced)]),
+            changing_groups=changing,
+            renamed_groups=changing & {case.place[0] for case in cases if case.id not in traced_ids},
             notices=notices,
         )
         return self._settle(baseline) if baseline.left_out or baseline.uncollectable else baseline
