@@ -16,15 +16,12 @@ from pathlib import Path
 from benchmarks.measuring import measure
 
 _ROOT = Path(__file__).parents[1]
-_TESTS = {
-    "intake": ("intake",),
-    "project": ("discovery_choices", "discovery_layouts", "settings", "project_suite", "project_tree"),
-}
+_PACKAGES = ("classroom/intake", "project")
 
 
 def audit(package: str, report: Path) -> Counter[str]:
     command = [sys.executable, "-m", "auditor", "mutate", ".", f"--source=auditor/{package}", f"--report=json:{report}"]
-    measure([*command, "--", *(f"tests/test_{name}.py" for name in _TESTS[package])], _ROOT)
+    measure([*command, "--", f"tests/{package}"], _ROOT)
     return Counter(mutant["status"] for mutant in json.loads(report.read_bytes())["mutants"])
 
 
@@ -36,16 +33,16 @@ def _show(label: str, counts: Counter[str]) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("packages", nargs="*", default=list(_TESTS), metavar="PACKAGE", help=", ".join(_TESTS))
+    parser.add_argument("packages", nargs="*", default=_PACKAGES, metavar="PACKAGE", help=", ".join(_PACKAGES))
     parser.add_argument("--keep", type=Path, metavar="FOLDER", help="where to leave the results, for `audit report`")
     arguments = parser.parse_args()
-    if unknown := set(arguments.packages) - _TESTS.keys():
-        parser.error(f"{', '.join(sorted(unknown))}: choose from {', '.join(_TESTS)}")
+    if unknown := set(arguments.packages) - set(_PACKAGES):
+        parser.error(f"{', '.join(sorted(unknown))}: choose from {', '.join(_PACKAGES)}")
     print("| Package | Mutants | Survived | Not covered | Score |\n|---|---|---|---|---|")
     total = Counter[str]()
     with tempfile.TemporaryDirectory() as scratch:
         for package in arguments.packages:
-            counts = audit(package, Path(arguments.keep or scratch, f"{package}.json").absolute())
+            counts = audit(package, Path(arguments.keep or scratch, f"{Path(package).name}.json").absolute())
             _show(f"`auditor/{package}`", counts)
             total += counts
     _show("Together", total)

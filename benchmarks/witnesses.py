@@ -1,6 +1,6 @@
 """How many real gaps get a witness, and at what cost: `python -m benchmarks.witnesses [--other-half] [SUBJECT]...`
 
-A subject is `slotmerge`, `projects` (the samples in tests/projects) or a library. Every second test is removed. A gap
+A subject is `slotmerge`, `projects` (the samples in tests/samples) or a library. Every second test is removed. A gap
 is a mutant that then goes undetected, although the whole suite detects it. Every written test is run again in a
 fresh `python -m pytest`, on the original and on each of its mutants.
 """
@@ -75,7 +75,7 @@ def copies_of(subject: str, scratch: Path) -> Iterator[Path]:
             shutil.copytree(_REPOSITORY / "tasks/slotmerge" / part, scratch / subject, dirs_exist_ok=True)
         yield scratch / subject
         return
-    samples = sorted(path.parent for path in _REPOSITORY.glob("tests/projects/*/case.json"))
+    samples = sorted(path.parent for path in _REPOSITORY.glob("tests/samples/projects/*/case.json"))
     for origin in samples if subject == "projects" else [libraries.fetch(subject)]:
         yield shutil.copytree(origin, scratch / origin.name)
 

@@ -1,4 +1,5 @@
 import pytest
+from browsing import browser, visit  # noqa: F401
 
 
 @pytest.fixture(autouse=True)

@@ -64,5 +64,3 @@ def _unparsable_findings(project: Project, unparsable: dict[str, tuple[int | Non
         where = f"{first.file}, line {first.line}" if first.line else first.file
         raise InputError(f"No source file can be parsed. {where}: {first.evidence}", remedy)
     return findings
-
-

@@ -3,6 +3,8 @@ from .imports import imported_names as imported_names
 from .imports import module_name as module_name
 from .interpreter import choose_interpreter as choose_interpreter
 from .interpreter import usable_cores as usable_cores
+from .model import SAVINGS as SAVINGS
+from .model import STEPS as STEPS
 from .model import Engine as Engine
 from .model import Options as Options
 from .model import Project as Project

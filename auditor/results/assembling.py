@@ -63,5 +63,3 @@ def setup_of(project: Project) -> Setup:
         fail_under=project.fail_under,
         confined=project.sandbox,
     )
-
-

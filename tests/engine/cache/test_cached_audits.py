@@ -1,0 +1,192 @@
+"""Cached audits against cold ones. AUDIT_TEST_SEEDS=50 tries more series of edits."""
+
+import os
+import random
+import re
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from sample_trees import write_tree
+
+from auditor.api import discover_and_audit
+from auditor.core.observer import Observer
+from auditor.engine.cache.database import Database, cache_folder
+from auditor.project.model import Options
+from benchmarks.generator import generate
+
+pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="without fork, any edit voids every verdict")
+
+LIB = """\
+def fallback():
+    return 0
+
+
+def clamp(x):
+    if x > 9:
+        return fallback()
+    return x
+
+
+def double(x):
+    return 2 * x
+"""
+TESTS = """\
+import lib
+def test_clamp(): assert lib.clamp(9) == 9
+def test_double(): assert lib.double(3) == 6
+"""
+
+
+@pytest.fixture(autouse=True)
+def _no_plugins(monkeypatch):
+    monkeypatch.setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1")
+
+
+@pytest.fixture
+def root(tmp_path):
+    return write_tree(tmp_path / "work", {"lib.py": LIB, "test_lib.py": TESTS})
+
+
+def audit(root, observer=None, cache=True, **options):
+    return discover_and_audit(root, Options(cache=cache, jobs=1, **options), observer or Observer())
+
+
+def statuses(result):
+    return {(mutant.id, mutant.replacement): mutant.status for mutant in result.mutants}
+
+
+def reused(result):
+    notices = " ".join(result.notices)
+    count = re.search(r"still hold: (\d+)", notices)
+    return "all" if "Nothing has changed" in notices else int(count[1]) if count else 0
+
+
+def edit(path, old, new):
+    assert old in path.read_text()
+    path.write_text(path.read_text().replace(old, new, 1))
+
+
+def test_an_unchanged_project_gets_its_result_again_although_a_report_was_written_into_it(root):
+    outputs = (root / "out" / "result.json",)
+    first = audit(root, outputs=outputs)
+    write_tree(root, {"out/result.json": "{}"})
+
+    second = audit(root, outputs=outputs)
+
+    assert (reused(first), reused(second)) == (0, "all")
+    assert second.mutants == first.mutants
+    assert audit(root, outputs=outputs, fail_under=100).verdict == "fail"
+
+
+def test_an_edit_to_a_function_that_only_a_mutant_calls_changes_that_mutants_verdict(root):
+    def at_the_boundary(result):
+        return next(mutant.status for mutant in result.mutants if mutant.replacement == "x >= 9")
+
+    before = audit(root)
+    edit(root / "lib.py", "return 0", "return 9")
+    after = audit(root)
+
+    assert (at_the_boundary(before), at_the_boundary(after)) == ("killed", "survived")
+    assert reused(after) > 3
+    assert statuses(after) == statuses(audit(root, cache=False))
+
+
+def test_an_edit_that_makes_an_earlier_test_store_a_constant_again_changes_its_mutants_verdicts(tmp_path):
+    def of_the_constant(result):
+        return {mutant.status for mutant in result.mutants if mutant.line == 1}
+
+    lib = "SIZE = 3\ndef reset():\n    global SIZE\n    pass\n"
+    tests = "import lib\ndef test_reset(): assert not lib.reset()\ndef test_size(): assert lib.SIZE == 3\n"
+    root = write_tree(tmp_path, {"lib.py": lib, "test_lib.py": tests})
+
+    before = audit(root)
+    edit(root / "lib.py", "pass", "SIZE = 3")
+
+    assert (of_the_constant(before), of_the_constant(audit(root))) == ({"killed"}, {"survived"})
+
+
+@pytest.mark.parametrize("changed", ["data file", "file outside", "variable", "conftest"])
+def test_a_change_to_what_the_tests_use_voids_every_verdict(root, tmp_path, monkeypatch, changed):
+    readings = {
+        "data file": "open('data').read()",
+        "file outside": f"open({str(tmp_path / 'data')!r}).read()",
+        "variable": "os.environ['NUMBER']",
+        "conftest": "conftest.NUMBER",
+    }
+    tests = f"import os, conftest, lib\ndef test(): assert lib.double(x := int({readings[changed]})) == x + x\n"
+    write_tree(tmp_path, {"data": "0", "work/data": "0", "work/conftest.py": "NUMBER = 0", "work/test_lib.py": tests})
+    monkeypatch.setenv("NUMBER", "0")
+    before = audit(root)
+
+    files = {"data file": root / "data", "file outside": tmp_path / "data", "conftest": root / "conftest.py"}
+    if changed in files:
+        edit(files[changed], "0", "3")
+    else:
+        monkeypatch.setenv("NUMBER", "3")
+    after = audit(root)
+
+    assert reused(after) == 0
+    assert after.score > before.score
+
+
+def test_an_interrupted_audit_resumes(root):
+    class Interrupter(Observer):
+        def advance(self, done, total):
+            if done == total - 1:
+                raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        audit(root, Interrupter())
+    resumed = audit(root)
+
+    assert reused(resumed) > 3
+    assert statuses(resumed) == statuses(audit(root, cache=False))
+
+
+@pytest.mark.parametrize("damage", [lambda data: data[: len(data) // 2], lambda data: b"no database" * 999])
+def test_a_damaged_cache_is_rebuilt(tmp_path, damage):
+    database = Database(tmp_path)
+    database.put("context", "key", os.urandom(50_000).hex())
+    database.save()
+    (file,) = cache_folder().iterdir()
+    file.write_bytes(damage(file.read_bytes()))
+
+    assert database.load("context") == {}
+    database.put("context", "key", 1)
+    database.save()
+    assert database.load("context") == {"key": 1}
+
+
+def test_a_cache_that_cannot_be_written_costs_nothing_else(root, monkeypatch):
+    monkeypatch.setenv("AUDIT_CACHE_DIR", str(root / "lib.py" / "cache"))
+
+    assert audit(root).score > 0
+
+
+def test_writers_at_once_lose_nothing(tmp_path):
+    def write(number):
+        database = Database(tmp_path)
+        for count in range(20):
+            database.put("context", f"{number}-{count}", count)
+            database.save(prune=True)
+
+    with ThreadPoolExecutor(4) as threads:
+        list(threads.map(write, range(4)))
+
+    assert Database(tmp_path).load("context") == {f"{n}-{count}": count for n in range(4) for count in range(20)}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", range(int(os.environ.get("AUDIT_TEST_SEEDS", 1))))
+def test_cached_and_cold_results_are_equal_after_random_edits(tmp_path, seed):
+    root, chance = generate(tmp_path, seed), random.Random(seed)
+    audit(root)
+    for _ in range(2):
+        path = root / chance.choices(["lib.py", "test_first.py"], [5, 1])[0]
+        text = path.read_text()
+        place = chance.choice(list(re.finditer(r"(?<![\w'])\d\b| \+ |(?<=return )", text)))
+        new = {"": "0 or ", " + ": " - "}.get(place[0], str(chance.randint(0, 4)))
+        path.write_text(text[: place.start()] + new + text[place.end() :])
+
+        assert statuses(audit(root)) == statuses(audit(root, cache=False))

@@ -1,0 +1,99 @@
+"""The built-in catalogue: every example runs, and `audit catalog` shows it."""
+
+import subprocess
+import sys
+
+import pytest
+from locations import REPOSITORY
+
+from auditor.cli.main import main
+from auditor.mutation.catalog import conditions, functions, vocabulary
+from auditor.mutation.catalog.load import load_catalog
+from auditor.mutation.catalog.model import Catalog
+from auditor.mutation.planting.stage import plant
+from auditor.project.source import SourceFile
+
+EVERYTHING = load_catalog(["default", "mutmut"])
+EXAMPLES = [
+    pytest.param(operator, example, id=f"{operator.name}-{index}")
+    for operator in EVERYTHING.operators
+    for index, example in enumerate(operator.examples)
+]
+
+
+def outcome(code, call):
+    namespace = {}
+    exec(code, namespace)
+    try:
+        return repr(eval(call, namespace))
+    except Exception as error:
+        return f"raises {type(error).__name__}"
+
+
+@pytest.mark.parametrize(("operator", "example"), EXAMPLES)
+def test_example_is_planted_and_behaves_as_stated(operator, example):
+    source = SourceFile("example.py", example.code, "utf-8")
+    head, _, tail = example.code.rpartition(example.change[0])
+    stated = head + example.change[1] + tail
+    mutants = plant([source], Catalog((operator,)), honour_pragmas=True).mutants
+
+    assert stated in [source.with_mutant(mutant) for mutant in mutants if mutant.status != "ignored"]
+    assert outcome(example.code, example.call) == example.original
+    assert outcome(stated, example.call) == example.mutant != example.original
+
+
+def test_every_operator_has_an_example():
+    assert [operator.name for operator in EVERYTHING.operators if not operator.examples] == []
+
+
+def test_default_is_the_six_families():
+    notes = load_catalog(["default"]).notes()
+    families = ["off-by-one", "boundary", "order", "logic", "arithmetic", "omission"]
+    assert list(dict.fromkeys(note.family for note in notes.values())) == families
+    assert notes["le-to-lt"].summary == "<= refuses equal values"
+    assert "exactly equal" in notes["le-to-lt"].lesson
+
+
+def test_names_combine_without_repeats():
+    assert {operator.family for operator in load_catalog(["logic", "order"]).operators} == {"logic", "order"}
+    assert load_catalog(["default", "boundary", "default"]) == load_catalog([])
+
+
+def test_vocabulary_names_exactly_what_is_implemented():
+    assert set(functions.FUNCTIONS) == vocabulary.FUNCTIONS
+    assert set(conditions.CONDITIONS) == vocabulary.CONDITIONS
+
+
+def test_loading_imports_neither_libcst_nor_mutmut():
+    script = (
+        "import sys; from auditor.catalog.load import load_catalog; load_catalog(['default', 'mutmut']);"
+        "print([name for name in ('libcst', 'mutmut') if name in sys.modules])"
+    )
+    assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "[]"
+
+
+def test_manual_names_every_operator_condition_and_function():
+    manual = (REPOSITORY / "docs" / "catalog.md").read_text(encoding="utf-8")
+    names = [*load_catalog([]).notes(), *vocabulary.CONDITIONS, *vocabulary.FUNCTIONS]
+    assert [name for name in names if f"`{name}`" not in manual] == []
+
+
+def test_command_lists_a_family(capsys):
+    assert main(["catalog", "--catalog", "boundary"]) == 0
+    lines = capsys.readouterr().out.splitlines()
+    assert lines[0] == "boundary"
+    assert lines[2].split(maxsplit=1) == ["le-to-lt", "<= refuses equal values"]
+    assert lines[-1].startswith("6 operators.")
+
+
+def test_command_shows_one_operator_in_full(capsys):
+    assert main(["catalog", "le-to-lt"]) == 0
+    shown = capsys.readouterr().out
+    assert "$a <= $b -> $a < $b" in shown
+    assert "  + def fits(size, room): return size < room\n" in shown
+    assert "fits(4, 4)\n    as written:   True\n    with the bug: False" in shown
+
+
+def test_command_suggests_a_near_name(capsys):
+    assert main(["catalog", "emptybody"]) == 2
+    assert "Did you mean empty-body" in capsys.readouterr().err
