@@ -17,6 +17,7 @@ test-slow: setup
 lint: setup
 	$(BIN)/ruff check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
 
 schema: $(VENV)/.installed
 	$(BIN)/python -m auditor.reporting.schema > $(VENV)/result.schema.json

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import importlib
 
-__version__ = "0.1.0"
+from auditor.version import __version__ as __version__
+
 __all__ = ["AuditError", "Result", "audit", "grade"]
 
 TYPE_CHECKING = False  # Spares `audit --help` the import of typing.

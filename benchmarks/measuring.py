@@ -11,7 +11,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from auditor.sandbox.descendants import descendants
+from auditor.sandbox.process_tree import descendants
 
 CORES = 2
 

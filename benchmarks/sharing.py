@@ -119,7 +119,8 @@ HABITS = [
         ["lib.reset{n}()", "lib.spoil{n}({x})", "lib.spoil{n}(0)"],
     ),
     Part(
-        "def fill{n}(value):\n    {store}\n\ndef once{n}(x):\n    if not {read}:\n        fill{n}(x + {a})\n    return {read}",
+        "def fill{n}(value):\n    {store}\n\n"
+        "def once{n}(x):\n    if not {read}:\n        fill{n}(x + {a})\n    return {read}",
         ["lib.once{n}({x})", "lib.fill{n}(0)"],
     ),
     Part("def start{n}(x):\n    value = x * {a}\n    {store}\n\nstart{n}({b})", ["lib.start{n}({x})"]),
@@ -138,7 +139,8 @@ PARTS = [
         ["lib.TABLE{n}[-1]", "lib.build{n}({x})", "(lib.build{n}({b}) == lib.TABLE{n})"],
     ),
     Part(
-        "ORDER{n} = [{b}, {a}, 0]\n\ndef least{n}():\n    items = list(ORDER{n})\n    items.sort()\n    return items[0]",
+        "ORDER{n} = [{b}, {a}, 0]\n\n"
+        "def least{n}():\n    items = list(ORDER{n})\n    items.sort()\n    return items[0]",
         ["lib.least{n}()", "lib.ORDER{n}[0]"],
     ),
     Part(

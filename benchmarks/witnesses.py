@@ -22,7 +22,7 @@ from pathlib import Path
 from auditor.api import discover_and_audit
 from auditor.core.observer import Observer
 from auditor.core.records import DETECTED, UNDETECTED, Mutant
-from auditor.project.discover import discover
+from auditor.project.discovery import discover
 from auditor.project.model import Options, Project
 from auditor.survivors.witness.stage import SEARCHING
 from benchmarks import libraries

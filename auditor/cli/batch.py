@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING
 
 import click
 
+from auditor.cli.displays import progress_display
 from auditor.cli.grading_options import grading_python_option, no_sandbox_option
-from auditor.cli.progress import progress_display
 from auditor.cli.streams import emit
 from auditor.core import CannotAudit, InputError, one_line, plural
 

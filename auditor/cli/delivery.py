@@ -5,14 +5,15 @@ from __future__ import annotations
 import sys
 from collections.abc import Callable, Sequence
 
-from auditor import __version__
+from auditor.cli.displays import progress_display
 from auditor.cli.failures import print_error
-from auditor.cli.progress import VerboseLines, progress_display
+from auditor.cli.progress import VerboseLines
 from auditor.cli.reports import Report, write_report
 from auditor.cli.streams import emit
 from auditor.core import CannotAudit, InputError, Observer, as_audit_error
 from auditor.reporting import Screen
 from auditor.results import Failure, Result
+from auditor.version import __version__
 
 EXIT_CODES = {"pass": 0, "fail": 1, "error": CannotAudit.exit_code}
 

@@ -5,9 +5,9 @@ from __future__ import annotations
 import os
 import sys
 
-from auditor import __version__
 from auditor.cli.commands import COMPLETION_VARIABLE, overview
 from auditor.cli.streams import emit, prepare_streams
+from auditor.version import __version__
 
 INTERRUPTED = 130
 

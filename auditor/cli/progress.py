@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import threading
 import time
 from typing import Self, TextIO
@@ -49,11 +48,3 @@ class VerboseLines(ProgressLines):
     def detail(self, text: str) -> None:
         with self._lock:
             self._write(f"  {one_line(text)}")
-
-
-def progress_display(stream: TextIO) -> ProgressLines:
-    if not stream.isatty() or os.environ.get("TERM") == "dumb":
-        return ProgressLines(stream)
-    from auditor.cli.progress_bar import ProgressBar
-
-    return ProgressBar(stream)

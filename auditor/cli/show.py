@@ -8,8 +8,8 @@ from pathlib import Path
 
 import click
 
+from auditor.cli.displays import progress_display
 from auditor.cli.later_search import is_worth_a_search, search_now
-from auditor.cli.progress import progress_display
 from auditor.cli.streams import emit
 from auditor.core import CannotAudit, InputError, Mutant, one_line
 from auditor.reporting import Screen, render_mutant, render_summary

@@ -1,4 +1,4 @@
-from .discover import discover as discover
+from .discovery import discover as discover
 from .imports import imported_names as imported_names
 from .imports import module_name as module_name
 from .interpreter import choose_interpreter as choose_interpreter

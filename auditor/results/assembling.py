@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import time
 
-from auditor import __version__
 from auditor.checks import Evidence, count_tests, pseudo_tested
 from auditor.core import Setup, exact_score, percentage
 from auditor.execution import Planting, measure
@@ -12,6 +11,7 @@ from auditor.project import Project
 from auditor.results.model import Result
 from auditor.results.verdict import with_verdict
 from auditor.survivors import choose_next_tests
+from auditor.version import __version__
 from auditor.worker.protocol.events import SuiteTraced, Versions
 
 

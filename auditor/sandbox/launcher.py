@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import NoReturn
 
-    from auditor.sandbox.sandbox import Plan
+    from auditor.sandbox.plan import Plan
 
     Program = Callable[..., NoReturn]
 else:

@@ -9,12 +9,13 @@ import subprocess
 import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import IO, Any, TypedDict, TypeVar, cast
+from typing import IO, Any, TypeVar, cast
 
 from auditor.core import CannotAudit
 from auditor.sandbox import access, bytecode, seccomp
-from auditor.sandbox.descendants import end_tree
-from auditor.sandbox.hosting import Host, Hosted
+from auditor.sandbox.hosts import Host, Hosted
+from auditor.sandbox.plan import Plan
+from auditor.sandbox.process_tree import end_tree
 
 MAX_MEMORY = 4 * 1024**3
 MAX_FILE_SIZE = 1024**3
@@ -26,25 +27,6 @@ _REMEDY = "Use Linux 6.12 or later, or pass --no-sandbox for code that you trust
 
 Stream = int | IO[Any] | None
 Keeper = TypeVar("Keeper", "subprocess.Popen[bytes]", Hosted)
-
-
-class Plan(TypedDict):
-    """What the launcher is told."""
-
-    controller: int
-    report: int  # a pipe that carries the reason for a failed start, or closes empty
-    ruleset: int
-    passed: list[int]
-    cwd: str
-    writable: list[str]
-    readable: list[str]
-    write_rights: int
-    filter: bytes
-    own_mounts: bool
-    memory: int
-    file_size: int
-    shared_memory: int
-    tasks: int
 
 
 def unavailable() -> str | None:

@@ -8,8 +8,9 @@ from sample_trees import write_tree
 import auditor
 from auditor.classroom.grading.redaction import candidate_view
 from auditor.cli import watch
+from auditor.core import InputError
 from auditor.core.records import CaseRecord, OperatorNote, Witness
-from auditor.project.discover import discover
+from auditor.project.discovery import discover
 from auditor.project.model import Options
 from auditor.reporting.kinds import RENDERERS, render_report
 from auditor.reporting.terminal.mutant import render_mutant
@@ -123,7 +124,7 @@ def test_watching_audits_after_each_save_and_outlives_a_broken_one(tmp_path, mon
     write_tree(tmp_path, PROJECT)
     rounds = [
         result_of(mutant("aa"), mutant("bb", status="killed")),
-        auditor.errors.InputError("Half a line.", "Finish it."),
+        InputError("Half a line.", "Finish it."),
         result_of(mutant("aa", status="killed"), mutant("bb")),
         KeyboardInterrupt(),
     ]

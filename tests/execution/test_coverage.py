@@ -46,4 +46,4 @@ def test_coverage_is_that_of_coverage_py_itself(tmp_path):
     theirs = json.loads((tmp_path / "coverage.json").read_bytes())["files"]["lib.py"]
 
     assert ours["missing_branches"]
-    assert ours == {key: theirs[key] for key in ours}
+    assert json.loads(json.dumps(ours)) == {key: theirs[key] for key in ours}

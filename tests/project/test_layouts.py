@@ -7,7 +7,7 @@ import pytest
 from locations import SAMPLE_FOLDER
 from sample_trees import CODE, suite_importing, write_tree
 
-from auditor.project.discover import discover
+from auditor.project.discovery import discover
 from auditor.project.model import Options
 
 PROJECTS = sorted(case.parent for case in (SAMPLE_FOLDER / "projects").glob("*/case.json"))

@@ -8,7 +8,7 @@ from locations import REPOSITORY
 from sample_trees import CODE, write_tree
 
 from auditor.core.errors import InputError
-from auditor.project.discover import discover
+from auditor.project.discovery import discover
 from auditor.project.model import Options
 
 FILES = {"shop/__init__.py": "", "shop/cart.py": CODE, "shop/gen/api.py": CODE, "other.py": CODE}

@@ -3,7 +3,7 @@
 import pytest
 from sample_trees import CODE, suite_importing, write_tree
 
-from auditor.project.discover import discover
+from auditor.project.discovery import discover
 from auditor.project.model import Options
 
 TEST = suite_importing("shop")

@@ -8,7 +8,7 @@ from sample_trees import CODE, write_tree
 
 from auditor.core.errors import InputError
 from auditor.project import tree
-from auditor.project.discover import discover
+from auditor.project.discovery import discover
 from auditor.project.model import Options
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs symlinks")

@@ -12,6 +12,7 @@ import textwrap
 import venv
 from pathlib import Path
 
+import lazy_loader
 import pytest
 
 from auditor.core import resources
@@ -282,6 +283,7 @@ def test_an_installed_wheel_keeps_its_packets(tmp_path, scratch):
     site = next(tmp_path.glob("env/lib/*/site-packages"))
     shutil.copytree(resources.PACKAGE, site / "auditor", ignore=shutil.ignore_patterns("data"))
     shutil.copytree(Path(landlock.py_landlock.__file__).parent, site / "py_landlock")
+    shutil.copytree(Path(lazy_loader.__file__).parent, site / "lazy_loader")
     checks, linked = site / "auditor/data/tasks/demo/checks.py", tmp_path / "checkout/linked.py"
     for file in (checks, linked):
         file.parent.mkdir(parents=True)

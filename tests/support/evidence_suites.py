@@ -4,7 +4,7 @@ import textwrap
 
 from auditor.checks.stage import examine
 from auditor.execution.bench import open_bench
-from auditor.project.discover import discover
+from auditor.project.discovery import discover
 from auditor.project.model import Options
 
 SUBJECT = ["spans.core.merge"]

@@ -17,7 +17,6 @@ from pathlib import Path
 
 import msgspec
 
-from auditor import __version__
 from auditor.classroom.grading.grader import grade_submission
 from auditor.classroom.grading.prepared import PreparedTask, prepare
 from auditor.classroom.grading.redaction import candidate_view
@@ -26,6 +25,7 @@ from auditor.core import CannotAudit, as_audit_error, write_atomically
 from auditor.reporting import Screen, render_report, render_summary
 from auditor.results import Failure, Result
 from auditor.sandbox import end_tree, unavailable
+from auditor.version import __version__
 
 MAX_JOBS = 2  # a container sees the host's cores, but has 768 MB by default
 SECONDS = 540  # Gradescope's default is 600, and it then discards the results

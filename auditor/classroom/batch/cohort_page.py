@@ -9,11 +9,11 @@ from collections.abc import Sequence
 
 from markupsafe import Markup
 
-from auditor import __version__
 from auditor.classroom.batch import cohort, output
 from auditor.classroom.batch.rows import Row
 from auditor.classroom.packets.model import Packet
 from auditor.reporting import assets, html_environment
+from auditor.version import __version__
 
 _STYLES = ("theme.css", "overview.css", "cohort.css", "print.css")
 

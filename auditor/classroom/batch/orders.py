@@ -10,10 +10,10 @@ from typing import Protocol
 
 import msgspec
 
-from auditor import __version__
 from auditor.classroom.packets.model import Packet
 from auditor.core import AuditError
 from auditor.results import Failure, Result
+from auditor.version import __version__
 
 
 @dataclass(frozen=True)

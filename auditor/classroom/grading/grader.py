@@ -8,7 +8,6 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from auditor import __version__
 from auditor.checks import INSENSITIVE
 from auditor.classroom.grading.assessment import Assessment, assess
 from auditor.classroom.grading.environment import require_for_skipped
@@ -21,6 +20,7 @@ from auditor.classroom.packets.model import Packet
 from auditor.core import CannotAudit, Coverage, Finding, InputError, Observer, Setup
 from auditor.project import Tree
 from auditor.results import Result, assemble, setup_of
+from auditor.version import __version__
 
 
 def grade_submission(

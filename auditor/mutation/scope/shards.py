@@ -7,9 +7,9 @@ import heapq
 import json
 from collections.abc import Sequence
 
-from auditor import __version__
 from auditor.core import Mutant, Shard, grouped
 from auditor.project import Project
+from auditor.version import __version__
 
 
 def take_shard(project: Project, mutants: Sequence[Mutant], index: int, count: int) -> Shard:

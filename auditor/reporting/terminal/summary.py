@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from auditor.core import NextTest, by_function, count_statuses, judged, percent, plural, with_status
 from auditor.reporting.gaps import shows_places
-from auditor.reporting.scorecard import write_scorecard
 from auditor.reporting.terminal.comparison import write_comparison
 from auditor.reporting.terminal.findings import write_findings
 from auditor.reporting.terminal.matrix import write_matrix
 from auditor.reporting.terminal.next_tests import MAX_NEXT_TESTS, write_next_tests
 from auditor.reporting.terminal.page import Page, Screen, Tone
+from auditor.reporting.terminal.scorecard import write_scorecard
 from auditor.reporting.terminal.scores import score_tone, write_scores
 from auditor.reporting.terminal.survivors import write_survivors, write_unreached
 from auditor.reporting.terminal.unscored import write_unscored

@@ -51,9 +51,10 @@ def explain_sameness(exposure: Exposure, observed: Observed | None, change: Chan
     if not exposure.is_complete or (tests | exposure.unseen) & ~settled:
         return Lead("unknown", _doubt(exposure, (settled & tests).bit_count()))
     count, subject = tests.bit_count(), subject_of(mutant)
+    if not count and exposure.kind == "constant":
+        return Lead("missing-input", "No test runs a line that names this value.")
     if not count:
-        fact = "No test runs code that reads this value" if exposure.kind == "constant" else f"No test calls {subject}"
-        return Lead("missing-input", f"{fact}, so the change never makes a difference.")
+        return Lead("missing-input", f"No test calls {subject}, so the change never makes a difference.")
     task = f"Test {subject} with {needed}" if change and (needed := _needed_input(change)) else ""
     if observed and observed.sameness and not tests & ~harmless:
         return Lead("missing-input", _same_value(count, observed.sameness), task)

@@ -1,4 +1,4 @@
-"""Which tests could notice a survivor, and whether that list is sure to be complete."""
+"""Which tests could notice a survivor. For a constant this goes by its name, so it serves advice, never a verdict."""
 
 from __future__ import annotations
 
@@ -40,9 +40,9 @@ class Exposures:
         is_traced = not (unseen.at_import or reach.after_tests)
         name = constant_name(change.statement) if change and len(change.path) > 1 else None
         if name and change and change.path[1][0] is change.statement and not (users := self._users_of(name)).at_import:
-            # Any test may read it under another spelling. One that reads it itself sees the change, but in no call.
+            # A test that reads it itself sees the change, but in no call.
             is_hidden = name.encode() not in self._words_of_tests
-            return Exposure(candidate, "constant", users.tests, trace.everything, is_traced and is_hidden)
+            return Exposure(candidate, "constant", users.tests, unseen.tests, is_traced and is_hidden)
         if change and not change.is_in_a_body and (function := _function_of_default(change)):
             body = trace.runners(path, (function.body[0].lineno, function.end_lineno or function.lineno))
             is_plain = all(ast.unparse(decorator) in _PLAIN_DECORATORS for decorator in function.decorator_list)

@@ -10,7 +10,7 @@ Sent = TypeVar("Sent")
 Received = TypeVar("Received")
 
 # Held here because tests patch `json`.
-_encode, _decode = json.JSONEncoder().encode, json.JSONDecoder().decode
+_encode, _decode = json.JSONEncoder(separators=(",", ":")).encode, json.JSONDecoder().decode
 
 
 class Channel(Generic[Sent, Received]):

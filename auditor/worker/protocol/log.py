@@ -11,7 +11,7 @@ from .events import Event, Fault
 
 # Held here because tests patch `os` and `json`.
 _write, _exit, _getpid = os.write, os._exit, os.getpid
-_encode = json.JSONEncoder().encode
+_encode = json.JSONEncoder(separators=(",", ":")).encode
 
 
 class EventLog:

@@ -13,7 +13,7 @@ from types import FrameType
 from typing import Any
 
 from ..process import reaping
-from ..process.hearing import FILE_CHANGES, STARTING_A_PROGRAM, listen
+from ..process.hearing import FILE_CHANGES, STARTING_A_PROGRAM, listen, package_of
 from ..process.paths import is_within, module_file, resolved
 from ..protocol import EventLog
 from ..protocol.events import UsedPath, UsedUnknown, UsedVariable
@@ -58,7 +58,7 @@ class Dependencies:
         listen(["open"], self._hear_open)
         listen(FILE_CHANGES, self._hear_change)
         listen(["import"], self._hear_import)
-        listen(_UNSEEN, lambda event, _, __: self._lose_sight(_UNSEEN[event]))
+        listen(_UNSEEN, self._hear_unseen)
         self._watch_variables()
 
     def _use(self, target: object, *, is_listed: bool = False) -> None:
@@ -94,6 +94,10 @@ class Dependencies:
         is_foreign = file and name not in sys.stdlib_module_names and not name.startswith("coverage.")
         if is_foreign or name in _SECRETIVE:
             self._lose_sight(f"the extension module {name}")
+
+    def _hear_unseen(self, event: str, _arguments: tuple[Any, ...], frame: FrameType | None) -> None:
+        if package_of(frame) != "coverage":  # It keeps our measurements in a database in memory.
+            self._lose_sight(_UNSEEN[event])
 
     def _watch_variables(self) -> None:
         kind: Any = type(os.environ)

@@ -8,7 +8,7 @@ from auditor.checks.claims.junit import read_junit, write_junit
 from auditor.checks.claims.submitted_junit import junit_findings
 from auditor.core.errors import InputError
 from auditor.core.records import CaseRecord
-from auditor.project.discover import discover
+from auditor.project.discovery import discover
 from auditor.project.model import Options
 
 

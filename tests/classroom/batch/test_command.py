@@ -31,7 +31,7 @@ from sample_submissions import CAN_CONFINE, grade, prepared
 from auditor.classroom.batch import fingerprints, local
 from auditor.classroom.batch.output import open_output
 from auditor.reporting.kinds import render_report
-from auditor.sandbox.descendants import descendants
+from auditor.sandbox.process_tree import descendants
 
 ENDLESS = {**PROJECT, "tests/test_endless.py": "import time\ndef test_endless():\n    time.sleep(3600)\n"}
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="looks at processes in /proc")

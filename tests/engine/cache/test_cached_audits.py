@@ -1,8 +1,10 @@
 """Cached audits against cold ones. AUDIT_TEST_SEEDS=50 tries more series of edits."""
 
+import contextlib
 import os
 import random
 import re
+import sqlite3
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
@@ -49,7 +51,7 @@ def root(tmp_path):
 
 
 def audit(root, observer=None, cache=True, **options):
-    return discover_and_audit(root, Options(cache=cache, jobs=1, **options), observer or Observer())
+    return discover_and_audit(root, Options(source=("lib.py",), cache=cache, jobs=1, **options), observer or Observer())
 
 
 def statuses(result):
@@ -130,6 +132,39 @@ def test_a_change_to_what_the_tests_use_voids_every_verdict(root, tmp_path, monk
     assert after.score > before.score
 
 
+def make_database(path, number):
+    path.unlink(missing_ok=True)
+    with contextlib.closing(sqlite3.connect(path)) as database:
+        database.execute(f"pragma user_version = {number}")
+
+
+@pytest.mark.parametrize(
+    ("reading", "writing"),
+    [
+        ("3 * os.path.exists(PATH)", lambda path, number: number and path.touch()),
+        ("3 * os.access(PATH, os.R_OK)", lambda path, number: number and path.touch()),
+        ("os.stat(PATH).st_size", lambda path, number: path.write_text("x" * number)),
+        ("int(os.stat(PATH).st_mtime)", lambda path, number: (path.touch(), os.utime(path, (number, number)))),
+        ("3 * len(os.listdir(os.path.dirname(PATH)))", lambda path, number: number and path.touch()),
+        ("sqlite3.connect(PATH).execute('pragma user_version').fetchone()[0]", make_database),
+        ("int(subprocess.check_output(['cat', PATH]))", lambda path, number: path.write_text(str(number))),
+    ],
+    ids=["exists", "access", "size", "time", "listing", "sqlite", "child"],
+)
+def test_a_file_outside_the_tree_counts_however_it_is_asked_about(root, tmp_path_factory, reading, writing):
+    path = tmp_path_factory.mktemp("outside") / "data"
+    tests = f"import os, sqlite3, subprocess, lib\nPATH = {str(path)!r}\n"
+    write_tree(root, {"test_lib.py": f"{tests}def test(): assert lib.double(x := {reading}) == x + x\n"})
+    writing(path, 0)
+    before = audit(root)
+
+    writing(path, 3)
+    after = audit(root)
+
+    assert reused(after) == 0
+    assert after.score > before.score
+
+
 def test_an_interrupted_audit_resumes(root):
     class Interrupter(Observer):
         def advance(self, done, total):
@@ -183,7 +218,7 @@ def test_cached_and_cold_results_are_equal_after_random_edits(tmp_path, seed):
     root, chance = generate(tmp_path, seed), random.Random(seed)
     audit(root)
     for _ in range(2):
-        path = root / chance.choices(["lib.py", "test_first.py"], [5, 1])[0]
+        path = root / chance.choices(["lib.py", "tests/test_a.py"], [5, 1])[0]
         text = path.read_text()
         place = chance.choice(list(re.finditer(r"(?<![\w'])\d\b| \+ |(?<=return )", text)))
         new = {"": "0 or ", " + ": " - "}.get(place[0], str(chance.randint(0, 4)))

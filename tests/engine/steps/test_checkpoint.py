@@ -35,7 +35,7 @@ def test_a_result_that_an_earlier_test_cached_hides_the_mutant(status):
     "start",
     [
         "STREAM = open('lib.py'); WORKS = lambda: STREAM.read(1) == 'd'",
-        "import threading; (WAITING := threading.Timer(99, id)).daemon = True; WAITING.start(); WORKS = WAITING.is_alive",
+        "import threading; (LATER := threading.Timer(99, id)).daemon = True; LATER.start(); WORKS = LATER.is_alive",
         "import os; PID = os.getpid(); WORKS = lambda: os.getpid() == PID",
     ],
     ids=["file", "thread", "process id"],

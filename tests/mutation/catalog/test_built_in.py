@@ -66,7 +66,7 @@ def test_vocabulary_names_exactly_what_is_implemented():
 
 def test_loading_imports_neither_libcst_nor_mutmut():
     script = (
-        "import sys; from auditor.catalog.load import load_catalog; load_catalog(['default', 'mutmut']);"
+        "import sys; from auditor.mutation.catalog.load import load_catalog; load_catalog(['default', 'mutmut']);"
         "print([name for name in ('libcst', 'mutmut') if name in sys.modules])"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "[]"

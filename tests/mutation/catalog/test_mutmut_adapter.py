@@ -89,7 +89,7 @@ def test_beyond_where_mutmut_goes(code, expected):
 def test_operators_load_without_the_rest_of_mutmut(tmp_path):
     (tmp_path / "pyproject.toml").write_text("not TOML, so reading it would fail")
     script = (
-        "import sys; from auditor.catalog.mutmut_adapter import operator_table; assert operator_table();"
+        "import sys; from auditor.mutation.catalog.mutmut_adapter import operator_table; assert operator_table();"
         "print([name for name in sys.modules if name.startswith(('mutmut', 'libcst.matchers'))])"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True, cwd=tmp_path).strip() == "[]"

@@ -11,7 +11,7 @@ from sample_results import mutant
 from auditor.cli.main import main
 from auditor.core.errors import InputError
 from auditor.mutation.scope.selection import select_mutants
-from auditor.project.discover import discover
+from auditor.project.discovery import discover
 from auditor.project.model import Options
 
 LINES = "".join(f"v{number} = {number}\n" for number in range(1, 7))

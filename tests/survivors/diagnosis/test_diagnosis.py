@@ -5,7 +5,7 @@ from sample_trees import write_tree
 import auditor
 from auditor.core.observer import Observer
 from auditor.execution.vetting import vet
-from auditor.project.discover import discover
+from auditor.project.discovery import discover
 from auditor.project.model import Options
 from auditor.survivors.diagnosis.on_demand import look_closer
 

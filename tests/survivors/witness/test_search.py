@@ -10,7 +10,7 @@ from auditor.core.observer import Observer
 from auditor.core.records import Mutant
 from auditor.execution.bench import open_bench
 from auditor.execution.vetting import vet
-from auditor.project.discover import discover
+from auditor.project.discovery import discover
 from auditor.project.model import Options
 from auditor.sandbox.sandbox import unavailable
 from auditor.survivors.witness.collecting import one_module

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from auditor.sandbox import sandbox
-from auditor.sandbox.hosting import host_for, hosting
+from auditor.sandbox.hosts import host_for, hosting
 from auditor.sandbox.sandbox import Sandbox
 
 if reason := sandbox.unavailable():

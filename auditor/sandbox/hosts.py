@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from auditor.sandbox.sandbox import Plan
+    from auditor.sandbox.plan import Plan
 
 _SCRIPT = Path(__file__).with_name("host.py")
 # They lead into a run's own folders. The interpreter reads none of them as it starts.

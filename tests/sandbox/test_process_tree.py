@@ -7,8 +7,8 @@ import time
 
 import pytest
 
-from auditor.sandbox import descendants as module
-from auditor.sandbox.descendants import descendants, end_tree
+from auditor.sandbox import process_tree as module
+from auditor.sandbox.process_tree import descendants, end_tree
 
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="needs a child subreaper")
 SUBREAPER = "import ctypes, os, time; ctypes.CDLL(None).prctl(36, 1, 0, 0, 0)\n"
