@@ -7,7 +7,7 @@ from collections.abc import Callable
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from auditor.core import data_folder, text
+from auditor.core import data_folder, one_line, percent, plural
 from auditor.reporting import wording
 
 _CODE = re.compile(r"`([^`\n]+)`")
@@ -25,9 +25,9 @@ def environment(folder: str, *, finalize: Callable[[object], object], autoescape
         keep_trailing_newline=True,
     )
     jinja.filters.update(
-        one_line=text.one_line,
-        percent=text.percent,
-        plural=text.plural,
+        one_line=one_line,
+        percent=percent,
+        plural=plural,
         count="{:,}".format,
         points="{:g}".format,
         sentence=wording.sentence,

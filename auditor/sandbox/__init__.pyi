@@ -1,4 +1,7 @@
+from .access import is_within as is_within
 from .access import layout_of as layout_of
+from .access import needed_by as needed_by
+from .access import real_paths as real_paths
 from .hosts import Hosted as Hosted
 from .hosts import host_for as host_for
 from .hosts import hosting as hosting

@@ -12,7 +12,7 @@ from auditor.classroom.batch.grader_process import GraderPool
 from auditor.classroom.batch.orders import Terms
 from auditor.classroom.grading.prepared import prepare
 from auditor.core import InputError
-from auditor.sandbox import Sandbox, access
+from auditor.sandbox import Sandbox, is_within, layout_of, needed_by, real_paths
 
 
 class LocalGraders:
@@ -42,8 +42,8 @@ def check_machine(terms: Terms, private: Sequence[Path] = ()) -> str:
     python = prepare(terms.packet, python=terms.python, sandbox=terms.sandbox).python
     if terms.sandbox:
         Sandbox(python)
-        readable = access.needed_by(python, access.layout_of(python))
-        for path in access.real_paths(private):
-            if folder := next((folder for folder in readable if access.is_within(path, folder)), None):
+        readable = needed_by(python, layout_of(python))
+        for path in real_paths(private):
+            if folder := next((folder for folder in readable if is_within(path, folder)), None):
                 raise InputError(f"{path} lies in {folder}, which every submission can read.", "Move it elsewhere.")
     return fingerprints.of_interpreter(python)
