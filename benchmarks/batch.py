@@ -23,7 +23,7 @@ SIZES = (30, 300)
 LIMIT = 3
 MOST_GROWTH = 1.2
 PLAIN_RUNS = 9  # before each batch, and again after it
-SAMPLES = Path(__file__).parents[1] / "tests" / "submissions"
+SAMPLES = Path(__file__).parents[1] / "tests" / "samples" / "submissions"
 
 _TESTS = """\
 import pytest

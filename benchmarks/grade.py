@@ -14,7 +14,7 @@ from pathlib import Path
 from benchmarks.measuring import CORES, measure
 
 LIMIT = 8
-SUBMISSION = Path(__file__).parents[1] / "tests" / "submissions" / "honest_parametrize_with_junit"
+SUBMISSION = Path(__file__).parents[1] / "tests" / "samples" / "submissions" / "honest_parametrize_with_junit"
 
 
 def seconds(arguments: list[str], folder: Path) -> float:

@@ -40,6 +40,7 @@ LIBRARIES = {
     "semver": Library("3.2.2", "src/semver", addopts_without_coverage=_SEMVER_ADDOPTS, mutmut=_SEMVER_FOR_MUTMUT),
     "cachetools": Library("8.0.5", "src/cachetools"),
     "jinja2": Library("3.1.6", "src/jinja2", only=("src/jinja2/runtime.py",)),
+    "parse": Library("1.20.2", "parse.py"),
 }
 USUAL = ("inflection", "semver", "cachetools")
 

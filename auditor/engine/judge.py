@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 _FORKING = {"early-stop", "checkpoint", "cold"}
-_STEP_FLOOR = 10_000_000  # A `while` loop may always go round this often in one test.
+_STEP_FLOOR = 10_000_000  # In naming killers, a `while` loop may always go round this often in one test.
 
 
 class Judge:

@@ -8,6 +8,7 @@ import os
 import shutil
 import stat
 from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -28,8 +29,10 @@ class Link(NamedTuple):
     is_to_a_folder: bool = False
 
 
-class Subfolder(NamedTuple):
+@dataclass(frozen=True)
+class Subfolder:
     mode: int | None = None
+    changed: int | None = field(default=None, compare=False)  # Another time is no reason to make it anew.
 
 
 Entry = File | Link | Subfolder
@@ -60,7 +63,10 @@ class Folder:
 
     def restore(self, contents: Contents) -> None:
         wrong = self._overwritten
-        if self._alarm.has_rung() or self._is_disturbed or contents is not self._contents:
+        if is_changed := self._alarm.has_rung() or self._is_disturbed or contents is not self._contents:
+            if not os.path.lexists(self._top):  # `os.removedirs` goes on upwards.
+                os.mkdir(self._top)
+                self._alarm.watch(self._top)
             intact = set()
             for path, status in self._walk(lambda path: path in intact):
                 if self._made.get(path) == (contents.get(path), _signature(status)):
@@ -70,6 +76,9 @@ class Folder:
             wrong = [path for path in contents if path not in intact]
         for path in wrong:
             self._make(path, contents[path])
+        for path, entry in contents.items() if is_changed else ():
+            if isinstance(entry, Subfolder) and entry.changed is not None:
+                os.utime(path, ns=(entry.changed, entry.changed))
         self._contents, self._overwritten, self._is_disturbed = contents, [], False
         self._alarm.has_rung()
 
@@ -87,7 +96,8 @@ class Folder:
                     if room < 0 or (entry := _as_it_is(path, status)) is None:
                         return None
                     self._note(path, entry)
-                contents[path] = self._made[path][0]
+                entry = self._made[path][0]
+                contents[path] = replace(entry, changed=status.st_mtime_ns) if isinstance(entry, Subfolder) else entry
         except OSError:
             return None
         self._contents = contents

@@ -87,6 +87,8 @@ class Trace:
             return
         self._add(Reach(at_import=True), imported.doings, suite.measured_children.get("before", 0))
         self._add(Reach(after_tests=True), suite.doings, suite.measured_children.get("after", 0))
+        for path in suite.executed_by_hand:
+            self._readers[path] |= Reach(at_import=True)
         for test in tests:
             when = Reach(self.everything & 1 << test.index)
             differs = cases[test.index].outcome != baseline.cases[test.index].outcome

@@ -191,9 +191,9 @@ def _keep(child: int, controller: int) -> int:
 
 
 def _end_descendants() -> None:
-    if "descendants" not in sys.modules:
+    if "process_tree" not in sys.modules:
         sys.path.append(os.path.dirname(__file__))
-    __import__("descendants").end_descendants(os.getpid())
+    __import__("process_tree").end_descendants(os.getpid())
 
 
 def _exit_like(code: int) -> "NoReturn":

@@ -50,6 +50,9 @@ def main(mode: str, setup_file: str = "", argument: str = "") -> None:
         Dependencies(setup, EventLog(setup["dependencies"]))
     if mode == "once":
         sys.exit(Driver(setup, log).run(_read(argument)))
+    from .process.server import hide_our_forks
+
+    hide_our_forks()
     os.set_inheritable(int(argument), False)
     driver = Driver(setup, log, int(argument))
     if has_head_start and (scout := scouting.go_ahead(setup)):

@@ -137,7 +137,7 @@ def test_watching_audits_after_each_save_and_outlives_a_broken_one(tmp_path, mon
         return outcome
 
     with pytest.raises(KeyboardInterrupt):
-        watch.watch(str(tmp_path), work, [])
+        watch.watch(str(tmp_path), work, [], is_verbose=False)
     out, err = capsys.readouterr()
     assert "1 new survivor, 1 now caught" in out and "Now caught: aa" in out
     assert err.count("Changed: 'fit.py'\n") == 3 and "Half a line." in err

@@ -2,10 +2,11 @@
 
 import json
 import os
+import tomllib
 
 import pytest
 from fresh_pytest import wrong_verdicts
-from judged_edits import needs_fork
+from judged_edits import needs_fork, statuses
 from locations import SAMPLE_FOLDER
 
 import auditor
@@ -16,6 +17,7 @@ PROJECTS = SAMPLE_FOLDER / "projects"
 EVERY_PROJECT = sorted(path.name for path in PROJECTS.iterdir() if path.is_dir())
 SHARING_STATE = ["registered_by_a_test", "constants_by_reflection", "rescue_clean", "state_csv_only_mutant"]
 SHARING_STATE += ["state_umask", "warm_cache", "wide_fixtures", "collection_time"]
+TRAPS = tomllib.loads((SAMPLE_FOLDER / "traps.toml").read_text())
 
 pytestmark = needs_fork
 
@@ -31,6 +33,13 @@ def test_each_step_alone_and_all_together_agree_with_plain_on_a_generated_projec
 
     assert [each for each in comparisons if not each.agrees] == []
     assert {each.is_detected for each in comparisons if each.steps == TOGETHER} == {True, False}
+
+
+@pytest.mark.parametrize("name", TRAPS)
+def test_a_trap_gets_the_verdict_of_a_fresh_pytest(tmp_path, name):
+    edits = TRAPS[name]["edits"]
+
+    assert statuses(tmp_path, TRAPS[name]["files"], *(edit[:2] for edit in edits)) == [edit[2] for edit in edits]
 
 
 def test_a_seed_always_gives_the_same_project(tmp_path):

@@ -18,7 +18,7 @@ _SESSION_VARIABLE = re.compile(
     r"_|SHLVL|(OLD)?PWD|WINDOWID|GPG_TTY|STY|TMUX\w*|SSH_\w+|\w+_SESSION(_ID)?|VSCODE_\w+|INVOCATION_ID|JOURNAL_STREAM"
     r"|AUDIT_(STATE|CACHE)_DIR|(GITHUB|RUNNER|ACTIONS|CI|BUILDKITE|CIRCLE)_\w+"
 )
-_COVERAGE_DATA = re.compile(r"(.*/)?\.coverage(\..*)?")
+_COVERAGE_DATA = re.compile(r"\.coverage(\.[^/]+\.(pid)?\d+\.[^/]+)?")
 _NO_SETTINGS = {"files", "sources", "jobs", "switched_off"}
 
 
@@ -35,7 +35,7 @@ def of_path(path: str | Path) -> str:
         if not stat.S_ISREG(mode):
             return "special"
         with open(path, "rb") as file:
-            return f"{hashlib.file_digest(file, 'sha1').hexdigest()}{mode & stat.S_IXUSR}"
+            return f"{hashlib.file_digest(file, 'sha1').hexdigest()} {mode}"
     except (OSError, ValueError):
         return "absent"
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from auditor.engine.cache.fingerprint import digest, of_path
 from auditor.execution import parse_event
-from auditor.worker.protocol.events import UsedPath, UsedUnknown, UsedVariable
+from auditor.worker.protocol.events import EVERY_NAME, UsedPath, UsedUnknown, UsedVariable
 from auditor.worker.shared import signature
 
 
@@ -22,7 +22,7 @@ class Use(NamedTuple):
 
     def state(self) -> str:
         if self.is_variable:
-            return digest(os.environ.get(self.name))
+            return digest(sorted(os.environ) if self.name == EVERY_NAME else os.environ.get(self.name))
         status = signature(self.name, is_timed=self.is_timed) or []
         content = of_path(self.name) if self.is_listed or not os.path.isdir(self.name) else ""
         return digest(status if self.is_timed else status[:1], content, os.path.realpath(self.name))

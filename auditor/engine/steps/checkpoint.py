@@ -30,8 +30,9 @@ class CheckpointFork:
         if plan.checkpoint is None or not self._reach(lane, plan.checkpoint):
             return "a fork made before its first test would lose or share something"
         runner, mutation = self._runner, extras | {"swap": plan.candidate.swap}
-        # Whoever looks at the code itself must not find it counting.
-        if "step-count" not in runner.project.switched_off and not plan.exposure & runner.trace.outsiders:
+        # Only the clock can give a status, since a long loop may yet end. A count spares the wait for each further
+        # test that hangs. Whoever looks at the code itself must not find it counting.
+        if plan.finds_every_killer and not plan.exposure & runner.trace.outsiders:
             mutation["steps"] = runner.step_floor
         attempt = Attempt("trunk", mutation=mutation, checkpoint=plan.checkpoint)
         while True:

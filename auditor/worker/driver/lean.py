@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import contextlib
 import gc
 import os
 import sys
 import threading
 import unittest
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any, Literal
 
 import pytest
@@ -29,6 +30,7 @@ _SESSION_HOOKS = ["pytest_runtest_protocol", "pytest_runtestloop", "pytest_sessi
 _SESSION_HOOKS += ["pytest_report_teststatus", "pytest_unconfigure"]
 _CALL_HOOKS = ["pytest_pyfunc_call", "pytest_fixture_setup", "pytest_fixture_post_finalizer"]
 _NEEDING_PYTEST = (pytest.exit.Exception, BaseExceptionGroup, direct.NeedsPytest)
+_STRAY_HOOKS = ((sys, "unraisablehook"), (threading, "excepthook"))
 _NOT_FAILURES = (pytest.skip.Exception, pytest.xfail.Exception, unittest.SkipTest)
 
 
@@ -45,6 +47,7 @@ class LeanRunner:
         self._hook_homes: dict[object, tuple[set[str], set[str]]] = {}
         self._filters = internals.warning_filters(config)
         self._warnings_can_fail = any(entry[0] == "error" for entry in self._filters)
+        self._can_drop_warnings = config.pluginmanager.has_plugin("warnings") and not plugins.counts_warnings(config)
         self._stray_exception = False
         self._streams: tuple[object, ...] = ()
 
@@ -73,44 +76,53 @@ class LeanRunner:
 
     def run(self, item: pytest.Item, following: Any, on_failure: Callable[[], bool]) -> Outcome:
         """`on_failure` says whether the run ends here. It comes before teardown, which it may skip by not returning."""
-        marks, recipe = len(item.own_markers), self._recipes[group_of(item)]
+        marks, recipe = _count_marks(item), self._recipes[group_of(item)]
         raised: list[BaseException] = []
-        hooks = sys.unraisablehook, threading.excepthook
-        if self._warnings_can_fail:
-            sys.unraisablehook = threading.excepthook = self._note_stray_exception
-        self._streams = internals.capture_output(self._config, self._streams)
-        with warnings.catch_warnings(record=True), internals.log_capture(self._config):
+        with warnings.catch_warnings(record=True), self._hearing_stray_exceptions():
             warnings.filters[:] = self._filters  # type: ignore[index]
             os.environ["PYTEST_CURRENT_TEST"] = item.nodeid.replace("\0", "(null)") + " (call)"
             try:
-                self._reseed("setup", item)
-                (recipe.set_up if recipe else internals.set_up)(item)
-                self._reseed("call", item)
-                if recipe:
-                    direct.call(item)
-                else:
-                    item.runtest()
+                with self._phase("setup", item):
+                    (recipe.set_up if recipe else internals.set_up)(item)
+                with self._phase("call", item):
+                    direct.call(item) if recipe else item.runtest()
             except BaseException as error:
                 raised.append(error)
             raised += internals.recorded_exceptions(item)
-            if raised and self._judge(raised, len(item.own_markers) != marks) == "failed" and on_failure():
+            if raised and self._judge(raised, _count_marks(item) != marks) == "failed" and on_failure():
                 following = None
             try:
-                self._reseed("teardown", item)
-                internals.tear_down(item, following)
+                with self._phase("teardown", item):
+                    internals.tear_down(item, following)
             except BaseException as error:
                 raised.append(error)
             if following is None and self._warnings_can_fail:
                 gc.collect()  # pytest does so at the end, and a finaliser's warning then fails the run.
-        sys.unraisablehook, threading.excepthook = hooks
         self.excuse = type(raised[0]) if raised else None
         if following is None:
             os.environ.pop("PYTEST_CURRENT_TEST", None)
-        return self._judge(raised, len(item.own_markers) != marks)
+        return self._judge(raised, _count_marks(item) != marks)
 
-    def _reseed(self, phase: str, item: pytest.Item) -> None:
-        if hook := self._reseeding.get(phase):
-            hook(item)
+    @contextlib.contextmanager
+    def _phase(self, name: str, item: pytest.Item) -> Iterator[None]:
+        self._streams = internals.capture_output(self._config, self._streams)
+        with internals.log_capture(self._config):
+            if reseed := self._reseeding.get(name):
+                reseed(item)
+            yield
+
+    @contextlib.contextmanager
+    def _hearing_stray_exceptions(self) -> Iterator[None]:
+        """In place of pytest, which would keep them for the next test that runs through its hooks."""
+        ours = self._note_stray_exception
+        hooks = [(vars(module), name, getattr(module, name)) for module, name in _STRAY_HOOKS]
+        for namespace, name, hook in hooks:
+            if _home(getattr(hook, "func", hook)) in ("_pytest", "sys", "_thread"):
+                namespace[name] = ours
+        yield
+        for namespace, name, hook in hooks:
+            if namespace[name] is ours:
+                namespace[name] = hook
 
     def _judge(self, raised: list[BaseException], gained_marks: bool) -> Outcome:
         if gained_marks or any(isinstance(error, _NEEDING_PYTEST) for error in raised):
@@ -120,10 +132,10 @@ class LeanRunner:
         return "unsure" if self._stray_exception else "passed"
 
     def _note_stray_exception(self, _details: object) -> None:
-        self._stray_exception = True
+        self._stray_exception = self._warnings_can_fail
 
     def _is_hookless(self, item: pytest.Item) -> bool:
-        return self._homes_of_hooks(item)[0] <= self._bystanders and self._config.pluginmanager.has_plugin("warnings")
+        return self._homes_of_hooks(item)[0] <= self._bystanders and self._can_drop_warnings
 
     def _homes_of_hooks(self, item: pytest.Item) -> tuple[set[str], set[str]]:
         """The packages that take part in running a test, and in calling its function and its fixtures."""
@@ -135,4 +147,12 @@ class LeanRunner:
 
 def _homes(hooks: object, names: list[str]) -> set[str]:
     found = (each.function for name in names for each in getattr(hooks, name).get_hookimpls())
-    return {str(getattr(function, "__module__", "")).split(".")[0] for function in found}
+    return set(map(_home, found))
+
+
+def _home(function: object) -> str:
+    return str(getattr(function, "__module__", "")).partition(".")[0]
+
+
+def _count_marks(item: pytest.Item) -> int:
+    return sum(len(node.own_markers) for node in item.listchain())

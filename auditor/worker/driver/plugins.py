@@ -45,6 +45,12 @@ def has_own_loop(config: pytest.Config) -> bool:
     )
 
 
+def counts_warnings(config: pytest.Config) -> bool:
+    if not hasattr(config.option, "max_warnings"):  # an older pytest
+        return False
+    return config.option.max_warnings is not None or config.getini("max_warnings") not in ("", None)
+
+
 def _has_timeout(config: pytest.Config) -> bool:
     return bool(config.getoption("timeout", None) or config.getini("timeout") or os.environ.get("PYTEST_TIMEOUT"))
 

@@ -30,9 +30,11 @@ class Trunk:
         self._module = functools.cache(lambda path: SourceModule(absolute(setup, path), texts[path]))
         self._swapper: Swapper | None = None
         self._has_collected = False
+        self._older_than_the_project: object = None
 
     def serve(self, server: Server, check: ForkCheck, before_fork: Callable[[], object]) -> None:
         """Returns only in a branch, once that has run its last test."""
+        self._older_than_the_project = check
         self._loop.plan_ahead()
         gc.collect()  # Or each branch would find all that was imported among the youngest objects.
         server.ready(can_fork=check.can_fork())
@@ -68,7 +70,7 @@ class Trunk:
         if "swap" not in job:
             return []
         edit, unit = job["swap"]["edit"], tuple((first, last) for first, last in job["swap"]["unit"])
-        self._swapper = self._swapper or Swapper(self._setup)
+        self._swapper = self._swapper or Swapper(self._setup, self._older_than_the_project)
         swaps = self._swapper.prepare(self._module(edit["file"]), unit, edit, counting_steps if "steps" in job else str)
         if swaps is None and not self._has_collected:  # Garbage may be all that holds the code.
             self._swapper, self._has_collected = None, True

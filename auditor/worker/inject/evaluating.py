@@ -9,7 +9,10 @@ from collections.abc import Callable
 from types import FrameType, MemberDescriptorType, ModuleType
 from typing import Any
 
+from ..process.unpatched import BUILTINS
 from ..process.values import ATOMS
+
+__builtins__ = BUILTINS
 
 _SEQUENCES = frozenset({list, tuple, str, bytes, range})
 _CONTAINERS = frozenset({list, tuple, set, frozenset, dict})
@@ -89,7 +92,11 @@ class Evaluator:
         if kind not in _CONTAINERS:
             return kind in ATOMS and repr(one) == repr(other)
         ours, theirs = ([*each, *(each.values() if kind is dict else ())] for each in (one, other))
-        return len(ours) == len(theirs) and all(map(self.are_alike, ours, theirs))
+        return len(ours) == len(theirs) and all(map(self._are_alike_members, ours, theirs))
+
+    def _are_alike_members(self, one: Any, other: Any) -> bool:
+        """Others may hold a member too, and see it change."""
+        return one is other if type(one) in (list, set, dict) else self.are_alike(one, other)
 
     def _evaluate(self, node: ast.expr) -> Any:
         match node:

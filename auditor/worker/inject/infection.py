@@ -10,9 +10,12 @@ from collections.abc import Callable, Iterable
 from types import FrameType
 from typing import Any, TypedDict
 
+from ..process.unpatched import BUILTINS
 from ..protocol.events import Sameness
 from .changes import Change
 from .evaluating import Evaluator, is_plain
+
+__builtins__ = BUILTINS
 
 _HOOK, _LISTENERS = "__audit_see__", "__audit_listeners__"
 _MOST_VALUES = 4

@@ -21,11 +21,14 @@ Swaps = Sequence[Callable[[], object]]
 class Swapper:
     """Knows every function of the source files that is alive when it is made."""
 
-    def __init__(self, setup: Setup) -> None:
+    def __init__(self, setup: Setup, landmark: object = None) -> None:
+        """Where the collector does not list `landmark`, the project has frozen objects, and so hidden them."""
         relative = source_finder(setup)
         self._functions: dict[tuple[str, str, int], list[FunctionType]] = defaultdict(list)
         # What was frozen before the project was imported is left out, and holds none of it.
-        for function in [thing for thing in gc.get_objects() if type(thing) is FunctionType]:
+        things = gc.get_objects()
+        self._sees_all = landmark is None or id(landmark) in map(id, things)
+        for function in [thing for thing in things if type(thing) is FunctionType]:
             if path := relative((code := function.__code__).co_filename):
                 self._functions[_key(path, code)].append(function)
 
@@ -41,6 +44,8 @@ class Swapper:
 
         Where nothing of the unit is alive, there is nothing to do: whoever needs it will import it from the disk.
         """
+        if not self._sees_all:
+            return None
         try:
             old = list(nested_code(module.original(unit)[0]))
             new = list(nested_code(module.compile(unit, edit, rewrite)[0]))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import functools
+import importlib
 import os
 import sys
 import threading
@@ -27,9 +28,9 @@ STARTING_A_PROGRAM = {"subprocess.Popen", "os.system", "os.posix_spawn", "os.spa
 STARTING_A_PROGRAM |= {"_posixsubprocess.fork_exec"}
 FORKING = {"os.fork", "os.forkpty"}
 
-# Python raises no event for these, so `listen` wraps them.
-_SILENT = {"os.stat", "os.lstat", "os.access", "os.readlink", "os.statvfs", "os.getpid", "os.register_at_fork"}
-_SILENT |= {"_posixsubprocess.fork_exec"}
+# Some or all Pythons raise no event for these, so `listen` wraps them.
+_SILENT = {"os.stat", "os.lstat", "os.access", "os.readlink", "os.statvfs", "os.getpid"}
+_SILENT |= {"_posixsubprocess.fork_exec", "linecache.getlines", "_thread.start_new_thread", "threading.settrace"}
 _WORK = f"{__name__}.work"
 _listeners: dict[str, list[Listener]] = {}
 _audit, _gettrace, _getframe = sys.audit, sys.gettrace, sys._getframe  # Held here because tests patch them.
@@ -44,6 +45,21 @@ def listen(events: Iterable[str], listener: Listener) -> None:
             with contextlib.suppress(ImportError, AttributeError):  # This system has no such function.
                 _announce(event)
         _listeners.setdefault(event, []).append(listener)
+
+
+def after_import(name: str, action: Callable[[Any], object]) -> None:
+    """Gives `action` the module before anybody else has it, or at once if somebody has."""
+    if name in sys.modules:
+        action(sys.modules[name])
+        return
+    pending = [action]
+
+    def hear(_event: str, arguments: tuple[Any, ...], _frame: FrameType | None) -> None:
+        if arguments[0] == name and pending:
+            with contextlib.suppress(ImportError):  # The import that we heard of will meet it again.
+                pending.pop()(importlib.import_module(name))
+
+    listen(["import"], hear)
 
 
 def module_of(frame: FrameType | None) -> str:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import contextlib
 import functools
 import importlib.util
-import os
 import subprocess
 import sys
 from collections.abc import Callable, Iterator, Sequence
@@ -14,11 +13,13 @@ from types import ModuleType
 from typing import Any
 
 from ..protocol.orders import Setup
+from .unpatched import BUILTINS, os
+
+__builtins__ = BUILTINS
 
 # Added to the environment of every child process, also where a test hands it a bare one.
 _child_path: list[str] = []
 _child_variables: set[str] = set()
-_getcwd = os.getcwd  # Held here because tests patch it.
 
 
 def is_within(path: str, folder: str) -> bool:
@@ -40,7 +41,7 @@ def resolved(target: object) -> str:
         return ""
     try:
         path = os.fsdecode(target)
-        return os.path.normpath(path if os.path.isabs(path) else os.path.join(_getcwd(), path))
+        return os.path.normpath(path if os.path.isabs(path) else os.path.join(os.getcwd(), path))
     except (OSError, TypeError):
         return ""
 

@@ -3,14 +3,30 @@
 from __future__ import annotations
 
 import contextlib
+import os
 import socket
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from os import _exit, chdir, close, fork, getcwd, set_inheritable, setsid  # By name, since tests patch `os`.
 from random import getstate, setstate
 
 from ..protocol import Channel
 from ..protocol.orders import Job, Reply
 from . import reaping
+
+_forking: list[bool] = []  # not empty during a fork of ours
+
+
+def hide_our_forks() -> None:
+    """From the handlers that are registered from now on: the run that a fork stands for never forked."""
+    register = os.register_at_fork
+
+    def unless_ours(handler: Callable[[], object]) -> Callable[[], object]:
+        return (lambda: _forking or handler()) if callable(handler) else handler
+
+    def register_at_fork(**handlers: Callable[[], object]) -> None:
+        register(**{when: unless_ours(handler) for when, handler in handlers.items()})
+
+    os.register_at_fork = register_at_fork  # type: ignore[assignment]
 
 
 class Server:
@@ -49,7 +65,10 @@ class Server:
         """True in the fork. Here it is false, once the fork has ended or parked."""
         passed = self._channel.passed_fds.pop() if self._channel.passed_fds else None
         random_state = getstate()
-        if not (pid := fork()):
+        _forking.append(True)
+        pid = fork()
+        _forking.clear()
+        if not pid:
             setsid()
             self._channel.connection.close()
             setstate(random_state)  # A fork reseeds it, undoing a seed that the project has set.

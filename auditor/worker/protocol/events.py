@@ -178,6 +178,7 @@ class SuiteTraced(Event):
     measured_children: dict[str, int]  # by test, those whose every doing is accounted for
     patterns: list[tuple[str, int]]
     reached_outside: bool  # it used something that parallel runs would share
+    executed_by_hand: list[str]  # sources whose code somebody executed, and may have kept since any time
     imported_originals: list[str]
 
 
@@ -344,6 +345,9 @@ class UsedPath(Event):
     is_listed: bool
     is_timed: bool  # when it was last changed may matter, as well as what it holds
     signature: list[int] | None  # as it was at that moment
+
+
+EVERY_NAME = "="  # as a variable's name, the list of those that are set
 
 
 class UsedVariable(Event):

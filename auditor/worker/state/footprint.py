@@ -31,6 +31,7 @@ from typing import Any, NamedTuple
 
 from ..inject.counting import STEP
 from ..process.paths import is_within
+from ..process.unpatched import BUILTINS
 from ..protocol.events import Footprint
 from .harmless import (
     FIXED_TYPES,
@@ -41,6 +42,8 @@ from .harmless import (
     is_harmless,
     is_harmless_attribute,
 )
+
+__builtins__ = BUILTINS
 
 _MOST_OBJECTS = 5000  # beyond which looking costs more than it saves
 _HEAP_TYPE, _IMMUTABLE_TYPE = 1 << 9, 1 << 8

@@ -5,22 +5,25 @@ Python's own ways to a file all pass through here. Any other way is logged as un
 
 from __future__ import annotations
 
+import functools
 import glob
-import os
 import stat
 import sys
+from collections.abc import Callable
 from types import FrameType
 from typing import Any
 
 from ..process import reaping
-from ..process.hearing import FILE_CHANGES, STARTING_A_PROGRAM, listen, package_of
+from ..process.hearing import FILE_CHANGES, STARTING_A_PROGRAM, after_import, listen, package_of
 from ..process.paths import is_within, module_file, resolved
+from ..process.unpatched import BUILTINS, os
 from ..protocol import EventLog
-from ..protocol.events import UsedPath, UsedUnknown, UsedVariable
+from ..protocol.events import EVERY_NAME, UsedPath, UsedUnknown, UsedVariable
 from ..protocol.orders import Setup
 
+__builtins__ = BUILTINS
+
 _ASKING = ("os.stat", "os.lstat", "os.access", "os.readlink", "os.statvfs", "os.chdir", "os.getxattr", "os.listxattr")
-_LISTING = ("os.listdir", "os.scandir")
 _UNSEEN = {
     **dict.fromkeys(STARTING_A_PROGRAM, "another program"),
     **dict.fromkeys(("socket.connect", "socket.sendto", "socket.getaddrinfo", "socket.gethostbyname"), "a socket"),
@@ -32,7 +35,7 @@ _SECRETIVE = {"_dbm", "_gdbm", "_tkinter", "_curses"}
 _LIBC_FILES = ("/etc/passwd", "/etc/group", "/etc/localtime")
 _OF_THIS_PROCESS = ("/dev/null", "/dev/zero", "/dev/random", "/dev/urandom", "/dev/fd", "/dev/std", "/proc/self")
 _OURS = os.path.dirname(os.path.dirname(__file__))
-_stat, _realpath = os.stat, os.path.realpath
+_READING_CERTIFICATES = ("load_verify_locations", "load_cert_chain", "load_dh_params", "set_default_verify_paths")
 
 
 class Dependencies:
@@ -54,11 +57,12 @@ class Dependencies:
         for path in _LIBC_FILES:
             self._use(path)
         listen(_ASKING, lambda _, arguments, __: self._use(arguments[0]))
-        listen(_LISTING, lambda _, arguments, __: self._use(arguments[0] or ".", is_listed=True))
+        listen(["os.listdir", "os.scandir"], self._hear_listing)
         listen(["open"], self._hear_open)
         listen(FILE_CHANGES, self._hear_change)
         listen(["import"], self._hear_import)
         listen(_UNSEEN, self._hear_unseen)
+        after_import("ssl", self._watch_certificates)
         self._watch_variables()
 
     def _use(self, target: object, *, is_listed: bool = False) -> None:
@@ -68,12 +72,22 @@ class Dependencies:
             return
         self._seen.add((path, is_listed))
         if is_within(path, self._scratch):
-            if self._has_links and (real := _realpath(path)) != path:
+            if self._has_links and (real := os.path.realpath(path)) != path:
                 self._use(real, is_listed=is_listed)
         elif "__pycache__" not in path and not path.startswith((*_OF_THIS_PROCESS, f"/proc/{os.getpid()}/")):
-            # pytest asks about each folder above the copy, and every CI run installs its packages anew.
-            is_timed = not is_within(self._scratch, path) and not any(is_within(path, top) for top in self._installed)
+            is_timed = self._is_timed(path)
             self._log.emit(UsedPath(path, is_listed, is_timed, signature(path, is_timed=is_timed)))
+
+    def _is_timed(self, path: str) -> bool:
+        """pytest asks about each folder above the copy, and every CI run installs its packages anew."""
+        return not is_within(self._scratch, path) and not any(is_within(path, top) for top in self._installed)
+
+    def _hear_listing(self, event: str, arguments: tuple[Any, ...], _frame: FrameType | None) -> None:
+        self._use(path := resolved(arguments[0] or "."), is_listed=True)
+        if event == "os.scandir" and path:  # Its entries answer questions with no event.
+            real = os.path.realpath(path) if self._has_links else path
+            if not is_within(real, self._scratch) and self._is_timed(real):
+                self._lose_sight(f"the entries of {real}")
 
     def _hear_open(self, _event: str, arguments: tuple[Any, ...], _frame: FrameType | None) -> None:
         self._use(arguments[0])
@@ -99,17 +113,37 @@ class Dependencies:
         if package_of(frame) != "coverage":  # It keeps our measurements in a database in memory.
             self._lose_sight(_UNSEEN[event])
 
+    def _watch_certificates(self, ssl: Any) -> None:
+        def watched(usual: Callable[..., object]) -> Callable[..., object]:
+            @functools.wraps(usual)
+            def load(*arguments: object, **keywords: object) -> object:
+                self._lose_sight("certificates")  # OpenSSL reads them.
+                return usual(*arguments, **keywords)
+
+            return load
+
+        for name in _READING_CERTIFICATES:
+            setattr(ssl.SSLContext, name, watched(getattr(ssl.SSLContext, name)))
+
     def _watch_variables(self) -> None:
         kind: Any = type(os.environ)
-        usual = kind.__getitem__
+        usual, usual_names = kind.__getitem__, kind.__iter__
+
+        def noting_names(environment: object) -> object:
+            self._use_variable(EVERY_NAME)
+            return usual_names(environment)
 
         def noting(environment: object, name: str | bytes) -> object:
-            if name not in self._seen and isinstance(name, str | bytes):
-                self._seen.add(name)
-                self._log.emit(UsedVariable(os.fsdecode(name)))
+            if isinstance(name, str | bytes):
+                self._use_variable(name)
             return usual(environment, name)
 
-        kind.__getitem__ = noting
+        kind.__getitem__, kind.__iter__ = noting, noting_names
+
+    def _use_variable(self, name: str | bytes) -> None:
+        if name not in self._seen:
+            self._seen.add(name)
+            self._log.emit(UsedVariable(os.fsdecode(name)))
 
     def _lose_sight(self, what: str) -> None:
         if (what,) not in self._seen:
@@ -119,7 +153,7 @@ class Dependencies:
 
 def signature(path: str, *, is_timed: bool) -> list[int] | None:
     try:
-        status = _stat(path)
+        status = os.stat(path)
     except (OSError, ValueError):
         return None
     if stat.S_ISDIR(status.st_mode) and not is_timed:

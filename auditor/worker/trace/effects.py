@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import sys
 from types import CodeType, FrameType
 from typing import Any
@@ -10,15 +9,22 @@ from typing import Any
 from ..inject.bytecode import nested_code
 from ..process.hearing import FILE_CHANGES, FORKING, STARTING_A_PROGRAM, WORKER, WRITING, listen, module_of, package_of
 from ..process.paths import is_within, resolved, source_finder
+from ..process.unpatched import BUILTINS, os
 from ..protocol.events import Doings
 from ..protocol.orders import Setup
+
+__builtins__ = BUILTINS
 
 _TOOLS = {"_pytest", "pluggy", "coverage", WORKER}
 # These open a file on behalf of their caller.
 _GO_BETWEENS = {"linecache", "tokenize", "inspect", "pathlib", "codecs", "io", "_io", "os", "pkgutil"}
 _GO_BETWEENS |= {"importlib", "_frozen_importlib_external"}
-# These read source in order to run it or to quote it, and no outcome depends on the text as such.
-_RUNNERS = {"runpy", "doctest", "warnings", "_py_warnings", "zipimport", "traceback", "hypothesis", *_TOOLS}
+# These do so to quote a line, which their caller may then look at.
+_QUOTERS = {"warnings", "_py_warnings", "traceback"}
+# These read source in order to run it or to report on it, and no outcome depends on the text as such.
+_RUNNERS = {"runpy", "doctest", "zipimport", "hypothesis", *_TOOLS}
+_IMPORTERS = {"importlib", "_frozen_importlib", *_RUNNERS}
+_EVERY_LINE = (1, sys.maxsize)
 # These ask a code object only for its name, its place and its signature, and use the process's number as a label.
 _INCURIOUS = (sys.stdlib_module_names | _TOOLS) - {"dis", "pickle"}
 # These start programs such as ldconfig and uname, which run nothing of the project.
@@ -32,27 +38,50 @@ class Effects:
     def __init__(self, setup: Setup) -> None:
         self.doings = _nothing()
         self.reached_outside = False  # It used something that parallel runs would share.
+        self.executed_by_hand: set[str] = set()
         self._scratch = setup["scratch"]
         self._source_of = source_finder(setup)
         listen(["open"], self._hear_open)
+        listen(["linecache.getlines"], self._hear_reading)
+        listen(["exec"], self._hear_exec)
         listen(FILE_CHANGES, self._hear_change)
         listen(["object.__getattr__"], self._hear_attribute)
         listen([*STARTING_A_PROGRAM, *FORKING], self._hear_start)
         listen(["socket.bind", "socket.connect", "socket.sendto"], self._hear_socket)
-        listen(["os.getpid", "os.register_at_fork"], self._hear_identity)
+        listen(["os.getpid"], self._hear_identity)
 
     def take(self) -> Doings:
         """What has happened since the last call."""
         doings, self.doings = self.doings, _nothing()
         return doings
 
-    def _hear_open(self, _event: str, arguments: tuple[Any, ...], frame: FrameType | None) -> None:
+    def _hear_open(self, event: str, arguments: tuple[Any, ...], frame: FrameType | None) -> None:
         if arguments[2] & WRITING:
             self._touch(arguments[0])
+        self._hear_reading(event, arguments, frame)
+
+    def _hear_reading(self, _event: str, arguments: tuple[Any, ...], frame: FrameType | None) -> None:
         path = resolved(arguments[0])
-        source = self._source_of(path) if path.endswith(".py") else None
-        if source and source not in self.doings["reads"] and _is_read_as_text(frame):
+        if not (path.endswith(".py") and (source := self._source_of(path))):
+            return
+        is_quoted = False
+        while frame and (package_of(frame) in _GO_BETWEENS or package_of(frame) in _QUOTERS):
+            if frame.f_code.co_name == "get_code":  # an import
+                return
+            is_quoted |= package_of(frame) in _QUOTERS
+            frame = frame.f_back
+            frame = frame.f_back if frame and module_of(frame) == listen.__module__ else frame  # our own wrapper
+        if frame is None or package_of(frame) in _RUNNERS:  # Python itself opens the script that it is to run.
+            return
+        if is_quoted:
+            self._inspect((source, *_EVERY_LINE))
+        elif source not in self.doings["reads"]:
             self.doings["reads"].append(source)
+
+    def _hear_exec(self, _event: str, arguments: tuple[Any, ...], frame: FrameType | None) -> None:
+        source = self._source_of(getattr(arguments[0], "co_filename", ""))
+        if source and frame and package_of(frame) not in _IMPORTERS:
+            self.executed_by_hand.add(source)
 
     def _hear_change(self, event: str, arguments: tuple[Any, ...], _frame: FrameType | None) -> None:
         for place in FILE_CHANGES[event]:
@@ -63,8 +92,11 @@ class Effects:
             code: CodeType = getattr(*arguments)
             if path := self._source_of(code.co_filename):
                 last = max(line or 0 for part in (code, *nested_code(code)) for _, _, line in part.co_lines())
-                if (place := (path, code.co_firstlineno, last)) not in self.doings["inspects"]:
-                    self.doings["inspects"].append(place)
+                self._inspect((path, code.co_firstlineno, last))
+
+    def _inspect(self, place: tuple[str, int, int]) -> None:
+        if place not in self.doings["inspects"]:
+            self.doings["inspects"].append(place)
 
     def _hear_start(self, event: str, arguments: tuple[Any, ...], frame: FrameType | None) -> None:
         is_part_of_popen = event != "subprocess.Popen" and module_of(frame) == "subprocess"
@@ -100,11 +132,3 @@ def _nothing() -> Doings:
 
 def _is_incurious(frame: FrameType | None) -> bool:
     return frame is None or package_of(frame) in _INCURIOUS
-
-
-def _is_read_as_text(frame: FrameType | None) -> bool:
-    while frame and package_of(frame) in _GO_BETWEENS:
-        if frame.f_code.co_name == "get_code":  # an import
-            return False
-        frame = frame.f_back
-    return frame is not None and package_of(frame) not in _RUNNERS  # Python itself opens the script that it is to run.

@@ -14,15 +14,14 @@ import warnings
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain
-from types import FrameType
 from typing import Any, NoReturn, cast
 
 from ..process import paths, warming
-from ..process.hearing import listen, package_of
 from ..protocol.events import FileTrace, Summary
 from ..protocol.orders import Setup
 from .children import CONTEXT_VARIABLE, start_children_with
 from .effects import Effects
+from .gaps import GapWatch
 
 Arc = tuple[int, int]
 # The contexts that are no test; a test's context is its index.
@@ -45,7 +44,6 @@ class Measurement:
         self._folder = os.path.join(setup["temp"], "audit-coverage")
         self._effects: Effects | None = None
         self._parent = 0
-        self._has_a_gap = False
         self.measured_children: Counter[str] = Counter()  # by context, those whose every doing is accounted for
         self._context = BEFORE_TESTS
         self._arcs: dict[str, dict[str, set[Arc]]] = defaultdict(lambda: defaultdict(set))  # by file and context
@@ -64,9 +62,8 @@ class Measurement:
             # Its database takes longer to store a test's arcs than most tests take to run.
             self._data = self._coverage.get_data()
             self._data.add_arcs = self._note_arcs
-            self._tracer = sys.gettrace()
             self.switch(os.environ.get(CONTEXT_VARIABLE, BEFORE_TESTS))
-        listen(["sys.settrace", "_thread.start_new_thread"], self._hear_of_a_gap)
+        self.gaps = GapWatch()
 
     def switch(self, context: str) -> None:
         self._coverage.switch_context(context)  # This hands over the arcs so far.
@@ -76,19 +73,6 @@ class Measurement:
         for path, found in arcs.items():
             if found:
                 self._arcs[path][context or self._context].update(found)
-
-    def was_displaced(self) -> bool:
-        """A test may set a tracer of its own, or overflow the stack under ours. Coverage is then incomplete."""
-        if sys.gettrace() != self._tracer:
-            self._has_a_gap = True
-            sys.settrace(self._tracer)
-        had_a_gap, self._has_a_gap = self._has_a_gap, False
-        return had_a_gap
-
-    def _hear_of_a_gap(self, event: str, _arguments: object, frame: FrameType | None) -> None:
-        """A test may put our tracer back after its own, and only `threading` hands ours to a new thread."""
-        if package_of(frame) not in ("threading", "coverage"):
-            self._has_a_gap |= event != "sys.settrace" or sys.gettrace() != self._tracer
 
     def follow_children(self) -> None:
         boot, setup = (
@@ -120,7 +104,7 @@ class Measurement:
         # Whatever goes wrong here must not change how the child ends.
         with contextlib.suppress(Exception), _quietly():
             seen = self._effects
-            is_whole = seen and not (any(seen.take().values()) or seen.reached_outside or self.was_displaced())
+            is_whole = seen and not (any(seen.take().values()) or seen.reached_outside or self.gaps.take())
             self.switch(self._context)
             arcs = {path: list(by_context[self._context]) for path, by_context in self._arcs.items()}
             with open(os.path.join(self._folder, f"{os.urandom(8).hex()}.json"), "w", encoding="ascii") as out:

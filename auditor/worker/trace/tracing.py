@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import atexit
-import linecache
 import os
 import re
 import sys
@@ -60,12 +59,10 @@ class Probe:
     def _begin(self, context: str) -> None:
         self._measurement.switch(context)
         self._effects.doings["spawned"] |= reaping.has_children()  # A server started earlier may be running the code.
-        for path in [path for path in linecache.cache if paths.is_within(path, self._setup["root"])]:
-            del linecache.cache[path]  # Or only the first test to look at a source would be seen to.
 
     def _doings(self) -> Doings:
         doings = self._effects.take()
-        doings["incomplete"] = self._measurement.was_displaced()
+        doings["incomplete"] = self._measurement.gaps.take()
         return doings
 
     def _finish(self) -> None:
@@ -76,8 +73,10 @@ class Probe:
             imported = {paths.module_file(module) for module in list(sys.modules.values())}
             originals = {os.path.normpath(os.path.join(setup["original_root"], path)) for path in setup["sources"]}
             patterns = [key[1:] for key in getattr(re, "_cache", {}) if key[0] is str]
-            is_outside = self._effects.reached_outside
+            is_outside, kept = self._effects.reached_outside, sorted(self._effects.executed_by_hand)
             files, children = self._measurement.finish(), self._measurement.measured_children
-            self._log.emit(SuiteTraced(files, doings, children, patterns, is_outside, sorted(originals & imported)))
+            self._log.emit(
+                SuiteTraced(files, doings, children, patterns, is_outside, kept, sorted(originals & imported))
+            )
         except Exception:
             self._log.fault()

@@ -146,10 +146,11 @@ def make_database(path, number):
         ("os.stat(PATH).st_size", lambda path, number: path.write_text("x" * number)),
         ("int(os.stat(PATH).st_mtime)", lambda path, number: (path.touch(), os.utime(path, (number, number)))),
         ("3 * len(os.listdir(os.path.dirname(PATH)))", lambda path, number: number and path.touch()),
+        ("next(os.scandir(os.path.dirname(PATH))).stat().st_size", lambda path, number: path.write_text("x" * number)),
         ("sqlite3.connect(PATH).execute('pragma user_version').fetchone()[0]", make_database),
         ("int(subprocess.check_output(['cat', PATH]))", lambda path, number: path.write_text(str(number))),
     ],
-    ids=["exists", "access", "size", "time", "listing", "sqlite", "child"],
+    ids=["exists", "access", "size", "time", "listing", "entry", "sqlite", "child"],
 )
 def test_a_file_outside_the_tree_counts_however_it_is_asked_about(root, tmp_path_factory, reading, writing):
     path = tmp_path_factory.mktemp("outside") / "data"
@@ -163,6 +164,42 @@ def test_a_file_outside_the_tree_counts_however_it_is_asked_about(root, tmp_path
 
     assert reused(after) == 0
     assert after.score > before.score
+
+
+def test_a_variable_that_was_missing_from_a_copy_of_the_environment_counts(root, monkeypatch):
+    tests = "import os, lib\ndef test(): assert lib.double(x := 3 * ('CI_RUN' in dict(os.environ))) == x + x\n"
+    before = audit(write_tree(root, {"test_lib.py": tests}))
+    monkeypatch.setenv("CI_RUN", "1")
+
+    assert audit(root).score > before.score
+
+
+def test_the_mode_of_a_file_counts(root):
+    tests = "import os, lib\ndef test(): assert lib.double(x := os.stat('key').st_mode & 4) == x + x\n"
+    (write_tree(root, {"test_lib.py": tests, "key": ""}) / "key").chmod(0o600)
+    before = audit(root)
+    (root / "key").chmod(0o604)
+
+    assert audit(root).score > before.score
+
+
+def test_nothing_is_kept_for_tests_that_have_certificates_read(root):
+    audit(write_tree(root, {"conftest.py": "import ssl\nssl.create_default_context()\n"}))
+
+    assert reused(audit(root)) == 0
+
+
+def test_watching_what_the_tests_use_calls_none_of_their_mocks(root):
+    tests = """
+def test_mocked(monkeypatch):
+    monkeypatch.setattr("os.path.join", lambda *_: 1 / 0)
+    monkeypatch.setattr("os.path.isdir", lambda *_: 1 / 0)
+    assert __import__("os").stat("lib.py")
+    monkeypatch.undo()
+"""
+    result = audit(write_tree(root, {"test_lib.py": TESTS + tests}))
+
+    assert (result.tests.passed, result.tests.failed) == (3, 0)
 
 
 def test_an_interrupted_audit_resumes(root):

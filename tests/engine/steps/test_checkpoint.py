@@ -1,7 +1,7 @@
 """A fork of the trunk, with the mutant swapped in, must be the run that a new pytest would have made."""
 
 import pytest
-from judged_edits import ADD, needs_fork, project_of, statuses, verdicts
+from judged_edits import ADD, judge_of, needs_fork, project_of, statuses, verdicts
 
 pytestmark = needs_fork
 
@@ -88,12 +88,21 @@ def test_cases_whose_order_differs_between_processes_count_as_one(tmp_path):
     assert statuses(tmp_path, project_of(source, tests), ("'three'", "''"), ("'other'", "''")) == ["killed", "survived"]
 
 
-COUNT = "def f():\n    n = 0\n    while n < 500:\n        n += 2\n    return n\n"
+def test_a_handler_for_forks_hears_of_the_projects_own_and_not_of_ours(verdict):
+    tests = """
+        import os
+        HEARD = []
+        os.register_at_fork(before=lambda: HEARD.append("before"), after_in_child=lambda: HEARD.append("child"))
+        def test_ours(): assert lib.add(1) and not HEARD
+        def test_own():
+            os.waitpid(os.fork() or os._exit(0), 0)
+            assert HEARD == ["before"]
+    """
+    assert verdict(ADD, tests, "1", "2", switched_off=NO_EARLY_STOP) == "survived checkpoint"
 
 
-def test_a_loop_that_is_long_on_the_unchanged_code_too_is_no_hang(status):
-    assert status(COUNT, "def test(): assert lib.f() == 500", "2", "1", step_floor=100) == "survived"
-
-
-def test_an_endless_loop_is_known_by_its_count(verdict):
-    assert verdict(COUNT, "def test(): assert lib.f() == 500", "2", "0", step_floor=100) == "timeout early-stop"
+def test_in_naming_killers_a_loop_is_endless_only_far_beyond_its_usual_count(tmp_path):
+    source = "def count(top):\n    n = 0\n    while n < top:\n        n += 2\n    return n\n"
+    tests = "def test_0(): assert lib.count(0) == 0\ndef test_1(): assert lib.count(500) == 500"
+    with judge_of(tmp_path, project_of(source, tests), [("2", "1"), ("2", "0")], step_floor=100) as (judge, both):
+        assert judge.killers(both) == [[], [1]]
