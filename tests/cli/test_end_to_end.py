@@ -29,7 +29,7 @@ def test_the_example_has_full_coverage_and_weak_tests(tmp_path, monkeypatch):
     project = shutil.copytree(EXAMPLE, tmp_path / "shipping")
     before = snapshot(project)
 
-    done = run("mutate", str(project), "--fail-under", "90", "--report", "json:-")
+    done = run("mutate", str(project), "-v", "--fail-under", "90", "--report", "json:-")
 
     assert done.returncode == 1, done.stderr
     assert snapshot(project) == before
@@ -37,7 +37,8 @@ def test_the_example_has_full_coverage_and_weak_tests(tmp_path, monkeypatch):
     jsonschema.validate(report, json.loads((data_folder("reports") / "result.schema.json").read_bytes()))
     assert (report["verdict"], report["coverage"]) == ("fail", {"line": 100, "branch": 100})
     survivor = next(mutant for mutant in report["mutants"] if mutant["replacement"] == "order_total > FREE_FROM")
-    assert survivor["status"] == "survived"
+    assert (survivor["status"], survivor["route"]) == ("survived", "infection")
+    assert f"{survivor['id']} shipping.py:{survivor['line']} survived by infection: its lines are run" in done.stderr
     assert "+     if order_total > FREE_FROM and not express:" in run("show", survivor["id"]).stdout
 
 
