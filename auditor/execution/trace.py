@@ -71,7 +71,6 @@ class Trace:
             )
         self.everything = tests_of(baseline.kept)
         self.files = suite.files if suite else {}
-        self.patterns = suite.patterns if suite else []
         self.reached_outside = bool(suite and suite.reached_outside)
         self.is_untouched_until_collection = bool(imported and imported.is_untouched_until_collection)
         self.outsiders = Reach()  # where the source is used in other ways than by running it in pytest's own process

@@ -14,7 +14,7 @@ from auditor.project.source import SourceFile
 Engine = Literal["fast", "plain"]
 # What can be switched off in the fast engine: its steps, and then the ways in which it makes each run cheaper.
 STEPS = ("reach", "infection", "early-stop", "checkpoint", "cold")
-SAVINGS = ("lean", "direct-calls", "patterns", "parking", "head-start")
+SAVINGS = ("lean", "direct-calls", "parking", "head-start")
 
 
 @dataclass(frozen=True)

@@ -6,15 +6,14 @@ from auditor.engine.plan import Plan
 from auditor.engine.runner import Attempt, Declined, Runner
 from auditor.engine.verdict import Verdict
 from auditor.execution import Lane, patience
-from auditor.worker.protocol.orders import Job
 
 
 class ColdFork:
     def __init__(self, runner: Runner) -> None:
         self._runner = runner
-        switched_off = runner.project.switched_off
-        self._job: Job = {**runner.lean_job, "patterns": [] if "patterns" in switched_off else runner.trace.patterns}
-        self._can_wait_to_collect = runner.trace.is_untouched_until_collection and "parking" not in switched_off
+        self._job = runner.lean_job
+        may_park = "parking" not in runner.project.switched_off
+        self._can_wait_to_collect = may_park and runner.trace.is_untouched_until_collection
 
     def judge(self, lane: Lane, plan: Plan) -> Verdict | Declined:
         self._can_wait_to_collect = self._can_wait_to_collect and lane.keep_parked(

@@ -83,7 +83,6 @@ class Driver:
         gc.freeze()  # Keeps the collector in a fork from touching, and so copying, every page.
         server.ready()
         for job in server.jobs():
-            warming.compile_patterns(job.pop("patterns", ()))
             self._discard_output()
             if server.fork():
                 self._referee.job, self._channel_fd = standing | job, server.passed_fd

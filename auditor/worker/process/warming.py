@@ -5,10 +5,8 @@ from __future__ import annotations
 import contextlib
 import gc
 import importlib
-import re
 import sys
-import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from types import ModuleType
 
 _RARELY = 200_003  # an odd number, so that we can tell whether the project has set its own
@@ -41,11 +39,3 @@ def set_aside(package: str) -> None:
 def take_back() -> None:
     for name, module in _aside.items():
         sys.modules.setdefault(name, module)
-
-
-def compile_patterns(patterns: Iterable[tuple[str, int]]) -> None:
-    """Once, before forking, and not in every run."""
-    with warnings.catch_warnings(action="error"):  # Whatever warns is left for the tests to meet.
-        for pattern, flags in patterns:
-            with contextlib.suppress(Exception):
-                re.compile(pattern, flags)

@@ -176,7 +176,6 @@ class SuiteTraced(Event):
     files: dict[str, FileTrace]
     doings: Doings  # after the last test
     measured_children: dict[str, int]  # by test, those whose every doing is accounted for
-    patterns: list[tuple[str, int]]
     reached_outside: bool  # it used something that parallel runs would share
     executed_by_hand: list[str]  # sources whose code somebody executed, and may have kept since any time
     imported_originals: list[str]

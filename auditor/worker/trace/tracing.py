@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import atexit
 import os
-import re
 import sys
 import threading
 from collections.abc import Generator
@@ -72,11 +71,8 @@ class Probe:
             setup, doings = self._setup, self._doings()
             imported = {paths.module_file(module) for module in list(sys.modules.values())}
             originals = {os.path.normpath(os.path.join(setup["original_root"], path)) for path in setup["sources"]}
-            patterns = [key[1:] for key in getattr(re, "_cache", {}) if key[0] is str]
             is_outside, kept = self._effects.reached_outside, sorted(self._effects.executed_by_hand)
             files, children = self._measurement.finish(), self._measurement.measured_children
-            self._log.emit(
-                SuiteTraced(files, doings, children, patterns, is_outside, kept, sorted(originals & imported))
-            )
+            self._log.emit(SuiteTraced(files, doings, children, is_outside, kept, sorted(originals & imported)))
         except Exception:
             self._log.fault()
