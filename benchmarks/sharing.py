@@ -88,7 +88,13 @@ PLACES = [
     Place("sys", "", "sys.setrecursionlimit(1000 + value)", "(sys.getrecursionlimit() - 1000)"),
     Place("decimal", "", "decimal.getcontext().prec = 28 + value", "(decimal.getcontext().prec - 28)"),
     Place("logging", "", "logging.getLogger('l{n}').setLevel(value)", "logging.getLogger('l{n}').level"),
-    Place("random", "random.seed(0)", "random.seed(value)", "random.getstate()[1][1] % 7"),
+    # It reads the seed and no number, or a mutant that drops the seeding would be caught by chance.
+    Place(
+        "random",
+        "random.seed(0)",
+        "random.seed(value)",
+        "sum(k for k in range(9) if random.Random(k).getstate() == random.getstate())",
+    ),
     Place(
         "pathlib",
         "file{n} = pathlib.Path('held{n}')",
