@@ -1,10 +1,11 @@
-"""Reruns of cachetools as shares of its cold time: `python -m benchmarks.cache`
+"""Reruns of a library as shares of its cold time: `python -m benchmarks.cache [LIBRARY]`
 
 Each edit adds a statement to one function, chosen at random with a fixed seed, and is undone before the next.
 """
 
 from __future__ import annotations
 
+import argparse
 import ast
 import random
 import shutil
@@ -19,8 +20,11 @@ _EDITS = 3
 
 
 def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("name", nargs="?", default="inflection", choices=libraries.USUAL)
+    name = parser.parse_args().name
     with tempfile.TemporaryDirectory() as scratch:
-        project = Path(shutil.copytree(libraries.fetch("cachetools"), Path(scratch, "cachetools")))
+        project = Path(shutil.copytree(libraries.fetch(name), Path(scratch, name)))
         command = [sys.executable, "-m", "auditor", "mutate", str(project), "--python", str(libraries.python())]
         cache, warm = Path(scratch, "cache"), Path(scratch, "warm")
 
@@ -31,7 +35,7 @@ def main() -> None:
         shutil.copytree(cache, warm)
         print(f"| Run | Time | Of the cold time |\n|---|---|---|\n| Cold | {cold:.1f} s | 100% |")
         _show("Nothing changed", run(), cold)
-        for path, function in random.Random(0).sample(_functions(project / "src"), _EDITS):
+        for path, function in random.Random(0).sample(_functions(project / libraries.LIBRARIES[name].source), _EDITS):
             original = path.read_text()
             lines, last = original.splitlines(keepends=True), function.body[-1]
             lines.insert(last.lineno - 1, " " * last.col_offset + "_edited = True\n")

@@ -17,9 +17,6 @@ class Outline:
     bodies: dict[str, str]  # by qualified name; functions of one name count as one
     lines: list[tuple[str, int, int]]  # each body's name, first line and last
 
-    def name_at(self, line: int) -> str | None:
-        return next((name for name, first, last in self.lines if first <= line <= last), None)
-
 
 def outline(source: SourceFile) -> Outline:
     """Comments and layout are left out. A file that our Python cannot parse is all skeleton."""
