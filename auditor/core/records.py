@@ -148,6 +148,7 @@ class Setup(Struct, kw_only=True):
     jobs: int = 0
     fail_under: float | None = None
     confined: bool = False
+    allow_write: list[str] = []
 
 
 class NextTest(Struct):

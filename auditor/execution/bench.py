@@ -31,7 +31,7 @@ class Bench:
         self.can_fork = project.engine == "fast" and hasattr(os, "fork")
         self.start: Start = "fresh" if self.can_fork else "plain"
         self._launcher = Launcher(project, scratch)
-        self.dependencies = self._launcher.dependencies
+        self.dependencies = self._launcher.setups.dependencies
         self._scratch = scratch
         self._lanes: list[Lane] = []
         self._free: list[Lane] = []

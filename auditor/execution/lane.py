@@ -80,7 +80,7 @@ class Lane:
     def copy(self) -> Copy:
         if self._copy is None:
             self._copy = Copy(self._project, self._folder / "copy", self._temp)
-            setup = self._launcher.setup(self._copy.root, self._folder / "log" / "events", self._temp)
+            setup = self._launcher.setups.for_lane(self._copy.root, self._folder / "log" / "events", self._temp)
             self._put_order("setup.json", setup)
         return self._copy
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import importlib.util
 import os
 import subprocess
 import sys
@@ -12,13 +11,11 @@ from pathlib import Path
 from typing import IO, NamedTuple, TypeAlias
 
 from auditor.core import PACKAGE, CannotAudit
+from auditor.execution.setup import Setups
 from auditor.project import Project
 from auditor.sandbox import Hosted, host_for
-from auditor.worker.protocol.orders import Setup
 
 BOOT_SCRIPT = PACKAGE / "worker" / "boot.py"
-MEMORY_LIMIT = 2 * 1024**3
-FILE_SIZE_LIMIT = 1024**3
 
 # They describe a pytest or a coverage run around us, or would slow every run down.
 _NOT_INHERITED = ("COVERAGE_", "COV_CORE_", "PYTEST_CURRENT_TEST", "PYTEST_XDIST_", "PYTHONDONTWRITEBYTECODE")
@@ -41,37 +38,13 @@ class Launcher:
     def __init__(self, project: Project, scratch: Path) -> None:
         self._project = project
         self._scratch = scratch
-        self._has_links = project.cache and any((project.root / path).is_symlink() for path in project.files)
-        # The log of what the runs use outside the scratch folder.
-        self.dependencies = scratch / "dependencies" if project.cache and not project.sandbox else None
+        self.setups = Setups(project, scratch)
+        (scratch / "shared").mkdir()
         self._sandbox = None
         if project.sandbox:
             from auditor.sandbox import Sandbox
 
             self._sandbox = Sandbox(project.python, hidden=project.hidden)
-
-    def setup(self, root: Path, events: Path, temp: Path) -> Setup:
-        project = self._project
-        coverage = importlib.util.find_spec("coverage")
-        assert coverage and coverage.origin
-        return {
-            "root": str(root),
-            "original_root": str(project.root),
-            "sources": [source.path for source in project.sources],
-            "test_files": list(project.test_files),
-            "import_roots": list(project.import_roots),
-            "pytest_args": list(project.pytest_args),
-            "events": str(events),
-            "temp": str(temp),
-            "coverage_package": os.path.dirname(coverage.origin),
-            "memory_limit": MEMORY_LIMIT,
-            "file_size_limit": FILE_SIZE_LIMIT,
-            "scratch": str(self._scratch),
-            "dependencies": str(self.dependencies) if self.dependencies else None,
-            "has_links": self._has_links,
-            "switched_off": sorted(project.switched_off),
-            "honour_pragmas": project.honours_pragmas,
-        }
 
     def start(
         self, arguments: Sequence[str], room: Room, variables: Mapping[str, str], pass_fds: Sequence[int] = ()

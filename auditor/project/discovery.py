@@ -34,8 +34,10 @@ def discover(path: str | os.PathLike[str], options: Options) -> Project:
     python, python_reason = choose_interpreter(root, options.python, settings.python, sandbox=options.sandbox)
 
     layout = find_layout(tree, config)
-    paths, source_reason = select_sources(tree, layout, options.source, settings, mutmut)
+    paths, excluded, source_reason = select_sources(tree, layout, options.source, settings, mutmut)
     sources, findings = _read_sources(tree, paths)
+    if not sources:
+        raise InputError(f"No source file can be read. {findings[0].file}: {findings[0].evidence}", findings[0].remedy)
     test_files = sorted(set(layout.suite).difference(paths))
     imported = imported_names(tree, test_files)
     code = {*layout.sources, *paths}
@@ -58,6 +60,10 @@ def discover(path: str | os.PathLike[str], options: Options) -> Project:
         fail_under=settings.fail_under if options.fail_under is None else options.fail_under,
         timeout=settings.timeout,
         sandbox=options.sandbox,
+        allow_write=tuple(map(_allowed, options.allow_write)),
+        excluded=_read_sources(tree, excluded)[0],
+        unmutated_patterns=mutmut.unmutated_patterns,
+        unmutated_types=mutmut.unmutated_types,
         cache=options.cache and not options.sandbox,
         explain=options.explain or options.write_tests is not None or options.hints == 3,
         hints=options.hints,
@@ -90,6 +96,13 @@ def _project_root(path: str) -> Path:
     return Path(os.path.realpath(path))
 
 
+def _allowed(name: str) -> Path:
+    path = os.path.realpath(os.path.expanduser(name))
+    if not name or not os.path.exists(path):
+        raise InputError(f"--allow-write names {name!r}, which does not exist.", "Create it, or allow its folder.")
+    return Path(path)
+
+
 def _new_test_file(name: str) -> Path:
     path = Path(os.path.abspath(os.path.expanduser(name)))
     if os.path.lexists(path):
@@ -111,8 +124,6 @@ def _read_sources(tree: Tree, paths: Iterable[str]) -> tuple[tuple[SourceFile, .
             findings.append(_unreadable(path, error.strerror or str(error), "Make it readable, or exclude it."))
         except (SyntaxError, ValueError, LookupError) as error:
             findings.append(_unreadable(path, str(error), "Save it as UTF-8, or declare its encoding on line 1."))
-    if not sources:
-        raise InputError(f"No source file can be read. {findings[0].file}: {findings[0].evidence}", findings[0].remedy)
     return tuple(sources), tuple(findings)
 
 

@@ -30,6 +30,7 @@ class Options:
     pytest_args: tuple[str, ...] = ()
     # A stranger's tree: it runs confined, and its pragmas, settings and .venv have no say.
     sandbox: bool = False
+    allow_write: tuple[str, ...] = ()  # No setting stands for it: a tree must not widen its own rights.
     since: str | None = None  # a git ref
     shard: str | None = None  # "I/N"
     explain: bool = False
@@ -59,6 +60,10 @@ class Project:
     fail_under: float | None = None
     timeout: float | None = None  # seconds for one run of the suite; None derives it from the baseline
     sandbox: bool = False
+    allow_write: tuple[Path, ...] = ()  # outside the copy, what the user lets the tests change
+    excluded: tuple[SourceFile, ...] = ()  # what would be source but for the tree's own settings
+    unmutated_patterns: tuple[str, ...] = ()  # mutmut's `do_not_mutate_patterns`
+    unmutated_types: tuple[str, ...] = ()  # mutmut's `disable_mutation_types`
     since: str | None = None  # a git ref: only lines changed since are mutated
     shard: tuple[int, int] | None = None  # (I, N): only the I-th of N parts of the mutants is judged
     cache: bool = False  # verdicts are kept, and reused while they hold

@@ -18,8 +18,8 @@ from auditor.project.tree import Tree, folders_of, is_within
 
 def select_sources(
     tree: Tree, layout: Layout, option: Sequence[str], settings: Settings, mutmut: MutmutPaths
-) -> tuple[list[str], str]:
-    """The source files, and why these."""
+) -> tuple[list[str], list[str], str]:
+    """The source files, those that the settings exclude, and why these."""
     requests = (("--source", option), ("[tool.audit]", settings.source), (mutmut.origin, mutmut.source))
     origin, names = next(((origin, names) for origin, names in requests if names), ("", ()))
     paths = [path for name in names for path in _locate(tree, layout, name, origin, from_caller=bool(option))]
@@ -45,7 +45,8 @@ def select_sources(
             "Loosen `exclude` in [tool.audit], or mutmut's `do_not_mutate` and `only_mutate`.",
         )
     reason = f"from {origin}" if origin else layout.reason
-    return kept, reason if kept == found else f"{reason}; {len(found) - len(kept)} excluded by the settings"
+    dropped = sorted(set(found).difference(kept))
+    return kept, dropped, f"{reason}; {len(dropped)} excluded by the settings" if dropped else reason
 
 
 def fewest_paths(sources: Iterable[str], others: Iterable[str]) -> tuple[str, ...]:

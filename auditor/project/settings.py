@@ -40,6 +40,8 @@ class MutmutPaths:
     only: tuple[str, ...] = ()
     exclude: tuple[str, ...] = ()
     pytest_args: tuple[str, ...] = ()
+    unmutated_patterns: tuple[str, ...] = ()
+    unmutated_types: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -143,6 +145,8 @@ def read_mutmut_paths(tree: Tree) -> MutmutPaths:
         only=items("only_mutate"),
         exclude=items("do_not_mutate"),
         pytest_args=items("pytest_add_cli_args_test_selection", r"\n") + items("tests_dir"),
+        unmutated_patterns=items("do_not_mutate_patterns", r"\n"),
+        unmutated_types=items("disable_mutation_types"),
     )
 
 

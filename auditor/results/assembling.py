@@ -62,4 +62,5 @@ def setup_of(project: Project) -> Setup:
         jobs=project.jobs,
         fail_under=project.fail_under,
         confined=project.sandbox,
+        allow_write=list(map(str, project.allow_write)),
     )

@@ -9,7 +9,7 @@ import os
 import sys
 
 PRIVATE_NAME = "_audit_worker"
-OLDEST_PYTHON = (3, 11)
+OLDEST_PYTHON = (3, 10)
 
 
 def load(submodule: str) -> object:
@@ -34,7 +34,7 @@ def start(*arguments: str) -> None:
 
 if __name__ == "__main__":
     if sys.version_info < OLDEST_PYTHON:
-        sys.exit("It is Python " + sys.version.split()[0] + ", and audit needs 3.11 or later.")
-    if not sys.flags.safe_path:
+        sys.exit("It is Python " + sys.version.split()[0] + ", and audit needs 3.10 or later.")
+    if not getattr(sys.flags, "safe_path", sys.flags.isolated):
         del sys.path[0]
     start(*sys.argv[1:])

@@ -48,6 +48,13 @@ class Unsure(Event):
     reason: str
 
 
+class Refused(Event):
+    """Confinement has stopped something that would have worked without it."""
+
+    what: str  # a path that was to be changed, or else a phrase
+    folder: str  # for a path, what would have to be allowed
+
+
 class StoppedEarly(Event):
     """The rest of the run would be that of the unchanged code."""
 

@@ -1,0 +1,45 @@
+"""What a worker is told of the project, once for its life."""
+
+from __future__ import annotations
+
+import importlib.util
+import os
+from pathlib import Path
+
+from auditor.project import Project
+from auditor.worker.protocol.orders import Setup
+
+MEMORY_LIMIT = 2 * 1024**3
+FILE_SIZE_LIMIT = 1024**3
+
+
+class Setups:
+    def __init__(self, project: Project, scratch: Path) -> None:
+        self._project = project
+        self._scratch = scratch
+        self._has_links = project.cache and any((project.root / path).is_symlink() for path in project.files)
+        # The log of what the runs use outside the scratch folder.
+        self.dependencies = scratch / "shared" / "dependencies" if project.cache and not project.sandbox else None
+
+    def for_lane(self, root: Path, events: Path, temp: Path) -> Setup:
+        project = self._project
+        coverage = importlib.util.find_spec("coverage")
+        assert coverage and coverage.origin
+        return {
+            "root": str(root),
+            "original_root": str(project.root),
+            "sources": [source.path for source in project.sources],
+            "test_files": list(project.test_files),
+            "import_roots": list(project.import_roots),
+            "pytest_args": list(project.pytest_args),
+            "events": str(events),
+            "temp": str(temp),
+            "coverage_package": os.path.dirname(coverage.origin),
+            "memory_limit": MEMORY_LIMIT,
+            "file_size_limit": FILE_SIZE_LIMIT,
+            "scratch": str(self._scratch),
+            "dependencies": str(self.dependencies) if self.dependencies else None,
+            "has_links": self._has_links,
+            "switched_off": sorted(project.switched_off),
+            "honour_pragmas": project.honours_pragmas,
+        }
