@@ -10,7 +10,7 @@ from typing import Any
 import click
 
 from auditor.cli.delivery import run_and_deliver
-from auditor.cli.project_options import PytestCommand, python_option, sandbox_option, source_option
+from auditor.cli.project_options import PytestCommand, allow_write_option, python_option, sandbox_option, source_option
 from auditor.cli.reports import Report, report_option
 from auditor.core import Observer
 from auditor.project import Options
@@ -27,6 +27,7 @@ from auditor.results import Result
 @source_option
 @python_option
 @click.option("--jobs", type=int, metavar="N", help="How many runs at once. Default: one for each core.")
+@allow_write_option
 @sandbox_option
 @report_option
 def check(path: str, claims: str | None, reports: Sequence[Report], **options: Any) -> int:

@@ -10,6 +10,7 @@ COMMANDS = {
     "show": ("auditor.cli.show", "Show one mutant of the last audit in full."),
     "report": ("auditor.cli.report", "Render a stored result again, merge shards, or compare two results."),
     "catalog": ("auditor.cli.catalog", "List the kinds of bug that are planted, or explain one."),
+    "doctor": ("auditor.cli.doctor", "Say what this machine can do, and why."),
     "completion": ("auditor.cli.completion", "Print the script that completes commands in bash, zsh or fish."),
 }
 

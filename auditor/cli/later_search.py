@@ -39,6 +39,7 @@ def search_now(result: Result, mutant: Mutant, observer: Observer) -> list[str]:
         python=setup.python,
         pytest_args=tuple(setup.pytest_args),
         sandbox=setup.confined,
+        allow_write=tuple(setup.allow_write),
     )
     try:
         project = discover(setup.root, options)
@@ -57,4 +58,4 @@ def _permit() -> Path:
 
 
 def _identity(setup: Setup) -> str:
-    return json.dumps([setup.root, setup.python, setup.pytest_args, setup.confined])
+    return json.dumps([setup.root, setup.python, setup.pytest_args, setup.confined, setup.allow_write])

@@ -9,7 +9,7 @@ import click
 
 from auditor.cli.delivery import run_and_deliver
 from auditor.cli.garbage import rare_collections
-from auditor.cli.project_options import PytestCommand, python_option, sandbox_option, source_option
+from auditor.cli.project_options import PytestCommand, allow_write_option, python_option, sandbox_option, source_option
 from auditor.cli.reports import Report, report_option
 from auditor.core import Observer
 from auditor.project import Engine, Options
@@ -48,6 +48,7 @@ from auditor.results import Result
 )
 @click.option("--matrix", is_flag=True, help="Find every test that catches each mutant, and those that add nothing.")
 @click.option("--watch", "is_watching", is_flag=True, help="Audit again after each save, and show what changed.")
+@allow_write_option
 @sandbox_option
 @click.option("--no-cache", "cache", flag_value=False, default=True, help="Reuse no earlier verdict, and keep none.")
 @click.option("-v", "--verbose", "is_verbose", is_flag=True, help="Say how each mutant got its verdict.")

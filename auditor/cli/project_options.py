@@ -29,6 +29,12 @@ python_option = click.option(
     metavar="EXE",
     help="The interpreter or virtual environment that runs the tests. Default: the project's .venv, or else audit's.",
 )
+allow_write_option = click.option(
+    "--allow-write",
+    multiple=True,
+    metavar="P",
+    help="A file or folder outside the project that the tests, and so the mutants, may change. Repeatable.",
+)
 sandbox_option = click.option(
     "--sandbox",
     is_flag=True,

@@ -4,13 +4,25 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from auditor.engine.plan import Plan
 from auditor.engine.verdict import ENDLESS, Verdict
-from auditor.execution import Baseline, Bench, Lane, Limit, Run, Start, Trace, allowance
-from auditor.worker.protocol.events import Collected, Ended, Endless, Entered, Failed, Fault, StoppedEarly, Unsure
+from auditor.execution import Baseline, Bench, Lane, Limit, Run, Start, Trace, allowance, new_refusals
+from auditor.worker.protocol.events import (
+    Collected,
+    Ended,
+    Endless,
+    Entered,
+    Failed,
+    Fault,
+    Refused,
+    StoppedEarly,
+    Unsure,
+)
 from auditor.worker.protocol.orders import Job
+
+_MOST_SHADOWED = 8
 
 Declined = str  # why a step gives no verdict
 
@@ -21,6 +33,7 @@ class Attempt:
     job: Job = field(default_factory=Job)  # for the run with the mutant and its control alike
     mutation: Job = field(default_factory=Job)  # for the first alone
     checkpoint: int = 0  # where the trunk stands
+    shadowed: tuple[str, ...] = ()  # outside folders whose changes only this run sees
 
 
 class Runner:
@@ -44,6 +57,8 @@ class Runner:
         runs = list(self._runs(lane, plan, attempt))
         if doubt := next(filter(None, (self._doubt(run, attempt) for run in runs)), None):
             return doubt
+        if refusals := new_refusals(runs[0], self.baseline.run):
+            return self._decide_unhindered(lane, plan, attempt, refusals)
         first, entered = runs[0], next((event.functions for event in runs[0].all(Entered)), None)
         ending = first.ending(self.baseline.exit_code)
         if ending == "passed":
@@ -64,6 +79,20 @@ class Runner:
             entered=entered,
         )
 
+    def _decide_unhindered(
+        self, lane: Lane, plan: Plan, attempt: Attempt, refusals: list[Refused]
+    ) -> Verdict | Declined:
+        """A run in which we stopped the mutant shows nothing. So it gets a stand-in to damage."""
+        folders = tuple(sorted({*attempt.shadowed, *(each.folder for each in refusals if each.folder)}))
+        if attempt.start == "plain" and lane.can_shadow and len(attempt.shadowed) < len(folders) <= _MOST_SHADOWED:
+            outcome = self.decide(lane, plan, replace(attempt, shadowed=folders))
+            if isinstance(outcome, Verdict):
+                return outcome
+        what = (
+            f"changing {refusals[0].what}, outside the project" if refusals[0].folder else f"making {refusals[0].what}"
+        )
+        return f"it was kept from {what}, so it is not known whether the tests would notice it"
+
     def limit(self, lane: Lane, start: Start) -> Limit:
         if self.project.timeout:
             return Limit(self.project.timeout)
@@ -76,7 +105,8 @@ class Runner:
         if plan.finds_every_killer:
             job |= {"keep_going": True, "list_tests": True, "omit": []}
         while True:
-            yield (run := lane.run(attempt.start, job, self.limit(lane, attempt.start), plan.candidate.files()))
+            limit, files = self.limit(lane, attempt.start), plan.candidate.files()
+            yield (run := lane.run(attempt.start, job, limit, files, shadowed=attempt.shadowed))
             if not plan.finds_every_killer or self._doubt(run, attempt) or not _broke_off(run):
                 return
             job["omit"].append(run.started[-1])
@@ -113,9 +143,9 @@ class Runner:
         if attempt.start == "trunk" and last is not None:
             until = job["until"] = last
         # A mutant may have left something outside the copy, so there an earlier control proves nothing.
-        if self._green.get(key, -1) >= until and not self.trace.reached_outside:
+        if self._green.get(key, -1) >= until and not (self.trace.reached_outside or attempt.shadowed):
             return True
-        run = lane.run(attempt.start, job, self.limit(lane, attempt.start))
+        run = lane.run(attempt.start, job, self.limit(lane, attempt.start), shadowed=attempt.shadowed)
         if run.ending(self.baseline.exit_code) == "passed":
             self._green[key] = max(until, self._green.get(key, -1))
             return True
@@ -131,6 +161,8 @@ def _broke_off(run: Run) -> bool:
 def _reason(run: Run) -> str | None:
     if run.first(Failed):
         return None if run.started else "the tests could not be collected"
+    if run.overrun:
+        return f"the tests used more than {run.overrun}"
     if run.exit_code is None:
         return "the tests did not finish in time"
     return f"pytest ended with exit status {run.exit_code}"

@@ -17,6 +17,7 @@ from .environment import missing_dependency as missing_dependency
 from .lane import Lane as Lane
 from .lane import Start as Start
 from .launcher import BOOT_SCRIPT as BOOT_SCRIPT
+from .refusals import new_refusals as new_refusals
 from .run import Run as Run
 from .run import parse_event as parse_event
 from .trace import Reach as Reach

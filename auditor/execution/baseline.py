@@ -8,9 +8,11 @@ from concurrent.futures import Future
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
+from auditor.core import InputError
 from auditor.execution.bench import Bench
 from auditor.execution.clock import Limit
 from auditor.execution.environment import check_environment
+from auditor.execution.refusals import check_refusals, tolerated
 from auditor.execution.run import Run
 from auditor.project import Project
 from auditor.worker.protocol.events import (
@@ -116,10 +118,10 @@ class PendingBaseline:
 
     def result(self) -> Baseline:
         bench, first, traced = self._bench, self._first.result(), self._traced.result()
-        check_environment(bench.project, first)
+        _check(bench.project, first)
         if self._is_quick and not _outcomes_agree(first, traced):
             traced = self._start(self._traced_job).result()
-        notices, rival = [], None
+        notices, rival = tolerated(bench.project, first), None
         trace = traced.first(SuiteTraced)
         if trace and trace.reached_outside and not bench.is_serial:
             bench.is_serial = True
@@ -163,7 +165,7 @@ class PendingBaseline:
             job = trial.job()
             pending_run, pending_trace = self._start(job), self._start({**job, **self._traced_job})
             run, traced = pending_run.result(), pending_trace.result()
-            check_environment(self._bench.project, run)
+            _check(self._bench.project, run)
             latest = {case.place: case for case in cases_of(run)}
             cases, orphans = list(baseline.cases), set()
             for index in trial.kept:
@@ -182,6 +184,19 @@ class PendingBaseline:
         return replace(baseline, discredited=frozenset(baseline.kept))
 
 
+def _check(project: Project, run: Run) -> None:
+    """Raises where the unchanged code fails through no fault of its own."""
+    if run.exit_code is None and not run.overrun and project.timeout and not project.untrusted:
+        running = [cases_of(run)[index].id for index in run.started[-1:]]
+        raise InputError(
+            f"The unchanged suite does not finish within `timeout`, which [tool.audit] sets to {project.timeout:g} s"
+            + (f"; {running[0]} was running." if running else "."),
+            "It is the time for one run of the whole suite. Raise it, or remove it to have one derived.",
+        )
+    check_refusals(project, run)
+    check_environment(project, run)
+
+
 def patience(project: Project) -> Limit:
     """For a run whose length is not known yet."""
     if project.timeout:
@@ -193,6 +208,7 @@ def cases_of(run: Run) -> list[Case]:
     collected = run.first(Collected)
     cases = [Case(test["key"], test["file"], test["line"]) for test in (collected.tests if collected else ())]
     how = "did not finish in time" if run.exit_code is None else f"ended pytest (exit status {run.exit_code})"
+    how = f"used more than {run.overrun}" if run.overrun else how
     for index in run.started:
         cases[index] = replace(cases[index], outcome="failed", message=f"The test {how}.")
     for end in run.all(Finished):

@@ -8,19 +8,22 @@ import os
 import select
 import socket
 import subprocess
+import sys
 import threading
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 from types import MappingProxyType
 from typing import Any, Literal, TypeVar
 
+from auditor.core import CannotAudit, remove
+from auditor.execution import warden
 from auditor.execution.clock import Clock, Limit
 from auditor.execution.copy import Copy, Files
-from auditor.execution.launcher import Launcher, Room, Worker
+from auditor.execution.launcher import Launcher, Worker
 from auditor.execution.run import Run
 from auditor.project import Project
-from auditor.sandbox import end_tree
+from auditor.sandbox import Room, end_tree
 from auditor.worker.protocol import Channel
 from auditor.worker.protocol.events import Fault, Unsure
 from auditor.worker.protocol.orders import Job, Reply
@@ -34,6 +37,7 @@ Started = TypeVar("Started", bound=Worker)
 _MOST_EVENT_BYTES = 256 * 1024**2
 _OUTPUT_TAIL = 4000
 _SERVER_PATIENCE = 60.0
+_TRIES_IN_A_CROWD = 3
 _NOTHING: Mapping[str, Any] = MappingProxyType({})
 
 
@@ -70,6 +74,12 @@ class Lane:
         self.start_seconds = 0.0  # what Python and pytest took to start, which no fork pays again
         self._processes: list[Worker] = []
         self._parked: dict[Start, _Parked] = {}
+        self._turn = 0
+        self._overrun: warden.Overrun | None = None
+        # macOS has no limit on the memory of a process.
+        is_watched = project.sandbox or project.untrusted or sys.platform == "darwin"
+        disk = folder if project.sandbox or project.untrusted else None
+        self._ward = warden.Ward(disk, self._look) if is_watched else None
         for name in ("tmp", "log", "orders"):
             (folder / name).mkdir(parents=True)
         # Held open, so that nothing that a run puts in their place is ever followed.
@@ -82,6 +92,10 @@ class Lane:
             self._copy = Copy(self._project, self._folder / "copy", self._temp)
             setup = self._launcher.setups.for_lane(self._copy.root, self._folder / "log" / "events", self._temp)
             self._put_order("setup.json", setup)
+            if fence := self._launcher.fence(self._room()):
+                self._put_order("fence.json", fence)
+            if self._ward:
+                warden.watch(self._ward)
         return self._copy
 
     @property
@@ -96,15 +110,39 @@ class Lane:
         limit: Limit,
         files: Mapping[str, bytes] = _NOTHING,
         variables: Mapping[str, str] = _NOTHING,
+        shadowed: Sequence[str] = (),
     ) -> Run:
-        """Run pytest with `files` changed, and put them back. Only a new interpreter takes `variables`."""
+        """Run pytest with `files` changed, and put them back.
+
+        Only a new interpreter takes `variables`, and `shadowed`: outside folders that it may change, for its own eyes.
+        """
+        for _ in range(_TRIES_IN_A_CROWD):
+            run = self._run(start, job, limit, files, variables, shadowed)
+            overrun = self._turn_to_the_next()
+            if not overrun or overrun.is_its_own or start not in ("plain", "fresh"):
+                break
+        return run
+
+    def _run(
+        self,
+        start: Start,
+        job: Job,
+        limit: Limit,
+        files: Mapping[str, bytes],
+        variables: Mapping[str, str],
+        shadowed: Sequence[str],
+    ) -> Run:
+        self._turn_to_the_next()
         try:
             parked = None if start == "plain" else self._fresh() if start == "fresh" else self._parked.get(start)
             if start != "plain" and not parked:
                 raise _ServerLost
             self._begin(usual := parked.files if parked else self.copy.as_made)
             self.copy.write(files)
-            run = self._run_forked(parked.server, job, limit) if parked else self._run_once(job, limit, variables)
+            if parked:
+                run = self._run_forked(parked.server, job, limit)
+            else:
+                run = self._run_once(job, limit, variables, shadowed)
         except _LOSSES:
             self._end_workers()
             run = self._read(1, 0.0, with_output=True, fault="The worker ended unexpectedly.")
@@ -114,6 +152,7 @@ class Lane:
 
     def park(self, start: Start, job: Job, limit: Limit) -> Run:
         """Has a fork go as far as the job says, and wait there. Its exit code is as for `advance`."""
+        self._turn_to_the_next()
         self.unpark(start)
         try:
             parent = self._fresh().server
@@ -156,17 +195,55 @@ class Lane:
         """End every process. A run in another thread then raises Closed."""
         with self._lock:
             self._is_closed = True
-            for process in self._processes:
-                if process.poll() is None:
-                    end_tree(process.pid)
+            self._kill()
 
     def release(self) -> None:
         """Once no thread uses the lane."""
         self._end_workers()
+        if self._ward:
+            warden.forget(self._ward)
         if self._copy:
             self._copy.close()
         self._events.close()
         self._output.close()
+
+    @property
+    def can_shadow(self) -> bool:
+        return self._launcher.can_shadow
+
+    def _look(self) -> tuple[list[int], Callable[[warden.Overrun], None]]:
+        turn = self._turn
+
+        def stop(overrun: warden.Overrun) -> None:
+            with self._lock:
+                if turn == self._turn:
+                    self._overrun = overrun
+                    self._kill()
+
+        return [process.pid for process in list(self._processes)], stop
+
+    def _kill(self) -> None:
+        for process in self._processes:
+            if process.poll() is None:
+                end_tree(process.pid)
+
+    def _turn_to_the_next(self) -> warden.Overrun | None:
+        """What the warden has seen so far no longer stops a run. Where it has stopped one, the lane starts afresh."""
+        with self._lock:
+            self._turn += 1
+            overrun, self._overrun = self._overrun, None
+        if overrun:
+            self._end_workers()
+            self._begin(self.copy.as_made)
+            self.copy.close()
+            remove(self._folder / "copy")  # Restoring keeps bytecode, among which a run may have left anything.
+            self._copy = None
+        return overrun
+
+    def _room(self) -> Room:
+        events, orders = self._folder / "log" / "events", self._folder / "orders"
+        writable = [self._folder / "copy", self._temp, events, events.with_name("output")]
+        return Room(self.copy.root, writable, [orders], self._temp, events)
 
     def _fresh(self) -> _Parked:
         if "fresh" not in self._parked:
@@ -174,7 +251,8 @@ class Lane:
             server, theirs = _connection()
             with theirs:
                 arguments = self._arguments("serve", theirs.fileno())
-                worker = self._start(lambda room: self._launcher.start_server(arguments, room, theirs.fileno()))
+                start = self._launcher.start_server
+                worker = self._start(lambda room: start(arguments, room, self._output, theirs.fileno()))
             self._parked["fresh"] = _Parked(server, worker.pid, {}, self.copy.as_made)
             arrival = self._arrival("fresh", Limit(stall=_SERVER_PATIENCE))
             if arrival.exit_code is None:
@@ -212,21 +290,34 @@ class Lane:
         code = server.receive()["exit"]
         return self._read(code if in_time else None, clock.elapsed, with_output=bool(job.get("report")))
 
-    def _run_once(self, job: Job, limit: Limit, variables: Mapping[str, str]) -> Run:
+    def _run_once(self, job: Job, limit: Limit, variables: Mapping[str, str], shadowed: Sequence[str]) -> Run:
         arguments = self._arguments("once", self._put_order("job.json", job))
-        process = self._start(lambda room: self._launcher.start(arguments, room, variables))
+        layers = self._folder / "layers"
+
+        def start(room: Room) -> subprocess.Popen[bytes]:
+            room = replace(room, shadowed=list(map(Path, shadowed)), layers=layers)
+            return self._launcher.start(arguments, room, self._output, variables)
+
+        if shadowed:
+            remove(layers)
+            layers.mkdir()
+        try:
+            process = self._start(start)
+        except CannotAudit:
+            if not shadowed:
+                raise
+            return Run([Unsure("the folder cannot be shadowed")])
         clock = self._start_clock(limit, process.pid)
         in_time = clock.wait_for(_has_ended(process))
         self._end(process)
         return self._read(process.returncode if in_time else None, clock.elapsed, with_output=True)
 
     def _start(self, start: Callable[[Room], Started]) -> Started:
-        root = self.copy.root
-        writable = [root.parent, self._temp, self._folder / "log"]
+        room = self._room()
         with self._lock:
             if self._is_closed:
                 raise Closed
-            process = start(Room(root, self._temp, writable, [self._folder / "orders"], self._output))
+            process = start(room)
             self._processes.append(process)
         return process
 
@@ -273,6 +364,12 @@ class Lane:
         self._events.seek(0)
         data = self._events.read(min(os.fstat(self._events.fileno()).st_size, _MOST_EVENT_BYTES))
         run = Run.parse(data, code, seconds, output.replace(f"{self.copy.root}{os.sep}", ""))
+        with self._lock:
+            overrun = self._overrun
+        if overrun and overrun.is_its_own:
+            return replace(run, exit_code=None, overrun=overrun.amount)
+        if overrun:
+            fault = f"The runs together used more than {overrun.amount}."
         if fault:
             run.events.append(Fault(f"{fault}\n{output}".strip()))
         return run

@@ -1,118 +1,116 @@
-"""Starting the project's interpreter on our worker, confined where that was asked for."""
+"""Starting the project's interpreter on our worker: guarded, or for a stranger's tree confined."""
 
 from __future__ import annotations
 
 import contextlib
 import os
+import socket
 import subprocess
 import sys
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
-from typing import IO, NamedTuple, TypeAlias
+from typing import IO, TypeAlias
 
 from auditor.core import PACKAGE, CannotAudit
 from auditor.execution.setup import Setups
 from auditor.project import Project
-from auditor.sandbox import Hosted, host_for
+from auditor.sandbox import Guard, Hosted, Room, Sandbox, host_for
+from auditor.worker.protocol.fencing import Fence
 
 BOOT_SCRIPT = PACKAGE / "worker" / "boot.py"
 
 # They describe a pytest or a coverage run around us, or would slow every run down.
 _NOT_INHERITED = ("COVERAGE_", "COV_CORE_", "PYTEST_CURRENT_TEST", "PYTEST_XDIST_", "PYTHONDONTWRITEBYTECODE")
-
+_SCRATCH_VARIABLES = ("TMPDIR", "TEMP", "TMP", "XDG_CACHE_HOME")
 
 Worker: TypeAlias = "subprocess.Popen[bytes] | Hosted"
-
-
-class Room(NamedTuple):
-    """Where a worker runs."""
-
-    root: Path
-    temp: Path
-    writable: Sequence[Path]
-    readable: Sequence[Path]
-    output: IO[bytes]
 
 
 class Launcher:
     def __init__(self, project: Project, scratch: Path) -> None:
         self._project = project
-        self._scratch = scratch
         self.setups = Setups(project, scratch)
-        (scratch / "shared").mkdir()
-        self._sandbox = None
+        self._shared = [] if project.sandbox else [scratch / "shared"]  # A stranger's runs share nothing.
+        for folder in self._shared:
+            folder.mkdir()
+        self._guard = Guard()
         if project.sandbox:
-            from auditor.sandbox import Sandbox
+            # A project's own environment is audited code too.
+            is_trusted = project.untrusted or project.python == Path(sys.executable)
+            self._guard = Sandbox(project.python, hidden=project.hidden, is_trusted=is_trusted)
 
-            self._sandbox = Sandbox(project.python, hidden=project.hidden)
+    @property
+    def can_shadow(self) -> bool:
+        machine = self._guard.machine
+        return not self._guard.is_strict and machine.has("namespaces") and machine.has("supervisor")
+
+    def fence(self, room: Room) -> Fence | None:
+        """What the interpreter itself must watch for."""
+        machine, sockets = self._guard.machine, None
+        if self._guard.is_strict and machine.withheld:
+            sockets = [[int(socket.AF_UNIX), int(kind)] for kind in (socket.SOCK_STREAM, socket.SOCK_SEQPACKET)]
+            if "socket files" in machine.landlock or machine.has("seatbelt"):
+                sockets.append([socket.AF_UNIX, socket.SOCK_DGRAM])
+            if machine.has("namespaces"):
+                sockets += [[family, kind] for family in (socket.AF_INET, socket.AF_INET6) for kind in (1, 2)]
+            elif machine.has("supervisor"):
+                sockets.append([socket.AF_INET, socket.SOCK_STREAM])
+        writable = [] if machine.has("supervisor") else list(map(str, self._widened(room).writable))
+        if not writable and sockets is None:
+            return None
+        is_for_children = not (machine.guards_in_the_kernel or self._guard.is_strict)
+        return {"events": str(room.log), "writable": writable, "sockets": sockets, "is_for_children": is_for_children}
 
     def start(
-        self, arguments: Sequence[str], room: Room, variables: Mapping[str, str], pass_fds: Sequence[int] = ()
+        self,
+        arguments: Sequence[str],
+        room: Room,
+        output: IO[bytes],
+        variables: Mapping[str, str],
+        pass_fds: Sequence[int] = (),
     ) -> subprocess.Popen[bytes]:
         command = [str(self._project.python), str(BOOT_SCRIPT), *arguments]
-        environment = {**self._environment(room.temp), **variables}
+        environment = {**self._environment(room), **variables}
         try:
-            if self._sandbox:
-                return self._sandbox.spawn(
-                    command,
-                    cwd=room.root,
-                    env=environment,
-                    writable=room.writable,
-                    readable=room.readable,
-                    stdin=subprocess.PIPE,
-                    stdout=room.output,
-                    pass_fds=pass_fds,
-                )
-            return subprocess.Popen(
-                command,
-                cwd=room.root,
-                env=environment,
-                stdin=subprocess.PIPE,
-                stdout=room.output,
-                stderr=subprocess.STDOUT,
-                pass_fds=pass_fds,
-                start_new_session=True,
+            return self._guard.spawn(
+                command, self._widened(room), environment, stdin=subprocess.PIPE, stdout=output, pass_fds=pass_fds
             )
         except OSError as error:
             raise cannot_start(self._project, error.strerror or str(error)) from None
 
-    def start_server(self, arguments: Sequence[str], room: Room, fd: int) -> Worker:
+    def start_server(self, arguments: Sequence[str], room: Room, output: IO[bytes], fd: int) -> Worker:
         """As a fork of a host, where this process keeps one."""
-        environment = self._environment(room.temp)
-        if self._sandbox and (host := host_for(str(self._project.python), str(BOOT_SCRIPT), environment)):
-            with contextlib.suppress(CannotAudit):  # A new interpreter then does as well, or says what is wrong.
-                return self._sandbox.fork(
-                    host,
-                    arguments,
-                    cwd=room.root,
-                    env=environment,
-                    writable=room.writable,
-                    readable=room.readable,
-                    stdout=room.output,
-                    pass_fds=[fd],
-                )
-        return self.start(arguments, room, {}, [fd])
+        guard, environment = self._guard, self._environment(room)
+        can_be_hosted = isinstance(guard, Sandbox) and sys.platform == "linux"
+        if can_be_hosted and (host := host_for(str(self._project.python), str(BOOT_SCRIPT), environment)):
+            assert isinstance(guard, Sandbox)
+            with contextlib.suppress(OSError):  # A new interpreter then does as well, or says what is wrong.
+                return guard.fork(host, arguments, self._widened(room), environment, stdout=output, pass_fds=[fd])
+        return self.start(arguments, room, output, {}, [fd])
 
-    def _environment(self, temp: Path) -> dict[str, str]:
-        inherited = self._sandbox.environment(temp) if self._sandbox else os.environ
+    def _widened(self, room: Room) -> Room:
+        return replace(room, writable=[*room.writable, *self._shared, *self._project.allow_write])
+
+    def _environment(self, room: Room) -> dict[str, str]:
+        assert room.temp
+        guard, python = self._guard, self._project.python
+        inherited = guard.environment(room.temp) if isinstance(guard, Sandbox) else os.environ
         environment = {name: value for name, value in inherited.items() if not name.startswith(_NOT_INHERITED)}
-        environment |= dict.fromkeys(("TMPDIR", "TEMP", "TMP"), str(temp))
+        environment |= dict.fromkeys(_SCRATCH_VARIABLES, str(room.temp))
         # Every process must collect parameters that come from a set in the same order.
         if not environment.get("PYTHONHASHSEED", "").isdigit():
             environment["PYTHONHASHSEED"] = "0"
         if entries := environment.get("PYTHONPATH"):
             environment["PYTHONPATH"] = os.pathsep.join(map(os.path.abspath, entries.split(os.pathsep)))
-        python = self._project.python
-        if (python.parent.parent / "pyvenv.cfg").is_file() and not self._sandbox:
+        if (python.parent.parent / "pyvenv.cfg").is_file() and not guard.is_strict:
             environment["PATH"] = os.pathsep.join([str(python.parent), environment.get("PATH", os.defpath)])
-        if python.is_relative_to(self._project.root) and python != Path(sys.executable) and not self._sandbox:
-            # Or importing from the project's .venv would write .pyc files into the audited tree.
-            environment["PYTHONPYCACHEPREFIX"] = str(self._scratch / "bytecode")
+        environment.pop("PYTHONPYCACHEPREFIX", None)  # It would lead outside.
         return environment
 
 
 def cannot_start(project: Project, detail: str) -> CannotAudit:
     return CannotAudit(
         f"Cannot use {project.python} ({project.python_reason}). {detail.strip()}",
-        "Choose a working Python 3.11 or later with --python.",
+        "Choose a working Python 3.10 or later with --python.",
     )

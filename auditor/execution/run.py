@@ -23,6 +23,7 @@ class Run:
     exit_code: int | None = None  # None where we had to stop it
     seconds: float = 0.0
     output: str = ""  # the end of what it printed, where that was asked for
+    overrun: str = ""  # where we stopped it for that and not for its time, what it used more than
 
     @classmethod
     def parse(cls, data: bytes, exit_code: int | None, seconds: float, output: str) -> Run:

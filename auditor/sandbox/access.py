@@ -9,18 +9,19 @@ import os
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 
 from auditor.core import PACKAGE, CannotAudit, data_folder
-from auditor.sandbox import layout
-
-DEVICES = ("/dev/null", "/dev/zero", "/dev/full", "/dev/random", "/dev/urandom")
+from auditor.sandbox import editable, layout
+from auditor.sandbox.guard import Guard
+from auditor.sandbox.paths import is_within, real_paths
 
 # Never a whole prefix: it may be a home or a project, and /usr/src often holds the application in a container.
 _SYSTEM_PREFIXES = ("/", "/usr", "/usr/local")
 _BELOW_A_PREFIX = (
-    *("bin", "sbin", "lib", "lib32", "lib64", "libexec", "pyvenv.cfg", "ssl/cacert.pem", "ssl/openssl.cnf"),
+    *("bin", "sbin", "lib", "lib32", "lib64", "libexec", "pyvenv.cfg", "Python", "Resources"),  # the last two on macOS
+    *("ssl/cacert.pem", "ssl/openssl.cnf"),
     *("share/zoneinfo", "share/locale", "share/i18n", "share/terminfo", "share/ca-certificates"),
 )
 _SYSTEM_FILES = (
@@ -30,7 +31,7 @@ _SYSTEM_FILES = (
     *("/etc/ssl/certs", "/etc/ssl/cert.pem", "/etc/ssl/openssl.cnf", "/etc/crypto-policies"),
     *("/etc/pki/tls/certs", "/etc/pki/tls/openssl.cnf", "/etc/pki/ca-trust/extracted"),
     *("/etc/httpd/conf/mime.types", "/etc/apache2/mime.types"),  # mimetypes fails on one that it cannot open
-    *("/proc/cpuinfo", "/proc/meminfo", "/proc/stat", "/sys/devices/system/cpu"),
+    *("/proc/cpuinfo", "/proc/meminfo", "/proc/stat", "/proc/loadavg", "/proc/uptime", "/sys/devices/system/cpu"),
 )
 
 
@@ -40,14 +41,13 @@ def layout_of(python: Path) -> layout.Layout:
     if python.parent == ours.parent and python.resolve() == ours.resolve():
         return layout.describe()
     try:
-        probe = subprocess.run(
-            [python, "-E", layout.__file__], stdin=subprocess.DEVNULL, capture_output=True, check=True, timeout=60
-        )
+        probe = Guard().run([python, "-EB", "-c", Path(layout.__file__).read_text(encoding="utf-8")], b"", 60)
+        probe.check_returncode()
         found: layout.Layout = json.loads(probe.stdout.splitlines()[-1])
     except (OSError, subprocess.SubprocessError, ValueError, IndexError) as error:
         raise CannotAudit(
             f"Cannot find out where {python} keeps its libraries: {error}",
-            "Give --python a working interpreter, version 3.11 or later.",
+            "Give --python a working interpreter, version 3.10 or later.",
         ) from error
     return found
 
@@ -62,6 +62,7 @@ def needed_by(python: Path, found: layout.Layout) -> set[Path]:
     paths = [os.path.join(prefix, part) for prefix in _prefixes(found) for part in _BELOW_A_PREFIX]
     paths += [match for pattern in _SYSTEM_FILES for match in glob.glob(pattern)]
     paths += [*found["libraries"], *library_path(), str(python), str(PACKAGE / "worker")]
+    paths += map(str, editable.code(found))
     if coverage := importlib.util.find_spec("coverage"):
         paths += coverage.submodule_search_locations or ()
     private = real_paths([os.path.expanduser("~"), tempfile.gettempdir()])
@@ -91,15 +92,6 @@ def around(path: Path, hidden: set[Path]) -> Iterator[tuple[Path, bool]]:
         for child in path.iterdir():
             if not child.is_symlink():  # A rule would hold for its target.
                 yield from around(child, inside)
-
-
-def real_paths(paths: Iterable[str | Path]) -> set[Path]:
-    return {Path(os.path.realpath(path)) for path in paths if os.path.exists(path)}
-
-
-def is_within(path: Path, folder: Path) -> bool:
-    """Many times faster than `Path.is_relative_to`."""
-    return path.parts[: len(folder.parts)] == folder.parts
 
 
 def _prefixes(found: layout.Layout) -> set[str]:

@@ -34,4 +34,4 @@ def compile_tools(python: Path, found: Layout) -> None:
     ]
     if cold:
         with contextlib.suppress(OSError, subprocess.SubprocessError):  # Runs are then slower, and still right.
-            subprocess.run([python, "-EPc", _COMPILE, *cold], capture_output=True, check=True, timeout=60)
+            subprocess.run([python, "-Ec", _COMPILE, *cold], cwd=os.sep, capture_output=True, check=True, timeout=60)

@@ -15,11 +15,11 @@ from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from auditor.sandbox.plan import Plan
+    from auditor.sandbox.keeper.plan import Plan
 
-_SCRIPT = Path(__file__).with_name("host.py")
+BOOT = Path(__file__).with_name("boot.py")
 # They lead into a run's own folders. The interpreter reads none of them as it starts.
-_OF_ONE_RUN = ("HOME", "TMPDIR", "TEMP", "TMP")
+_OF_ONE_RUN = ("HOME", "TMPDIR", "TEMP", "TMP", "XDG_CACHE_HOME")
 _PATIENCE = 60.0
 _MARSHAL_VERSION = 4  # The host may be another Python.
 
@@ -69,7 +69,7 @@ class Host:
         self._connection.settimeout(_PATIENCE)
         with theirs:
             self._process = subprocess.Popen(
-                [python, _SCRIPT, str(theirs.fileno()), program],
+                [python, BOOT, "host", str(theirs.fileno()), program],
                 cwd="/",
                 env=environment,
                 stdin=subprocess.DEVNULL,

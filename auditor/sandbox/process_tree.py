@@ -1,6 +1,6 @@
 """Finding and ending the processes below one of ours.
 
-The launcher loads this file by path, so it uses the standard library only.
+The keeper loads this file too, so on Linux it uses the standard library only.
 """
 
 from __future__ import annotations
@@ -8,7 +8,6 @@ from __future__ import annotations
 import contextlib
 import os
 import signal
-import subprocess
 import sys
 import time
 from collections import defaultdict
@@ -16,7 +15,6 @@ from collections.abc import Callable, Iterable
 
 _HALT_PATIENCE = 1.0  # seconds; a process that is blocked in the kernel does not stop on request
 _CHILD_LISTS = "/proc/thread-self/children"  # an option of the kernel
-_WINDOWS_LISTING = 'Get-CimInstance Win32_Process | ForEach-Object { "$($_.ProcessId) $($_.ParentProcessId)" }'
 
 
 def descendants(pid: int) -> list[int]:
@@ -35,7 +33,9 @@ def end_tree(pid: int) -> None:
     if pid <= 1 or pid == os.getpid():
         raise ValueError(f"{pid} is not a process that we started")
     if sys.platform == "win32":
-        subprocess.run(["taskkill", "/F", "/T", "/PID", str(pid)], capture_output=True, check=False)
+        for member in (pid, *descendants(pid)):
+            with contextlib.suppress(OSError):
+                os.kill(member, signal.SIGTERM)  # There it cannot be caught.
     else:
         try:
             if _send(pid, signal.SIGSTOP):
@@ -129,12 +129,15 @@ def _parents_from_proc() -> list[tuple[int, int]]:
 
 
 def _parents_from_listing() -> list[tuple[int, int]]:
-    command = ["ps", "-A", "-o", "pid=", "-o", "ppid="]
-    if sys.platform == "win32":
-        command = ["powershell", "-NoProfile", "-Command", _WINDOWS_LISTING]
-    with subprocess.Popen(command, stdout=subprocess.PIPE) as listing:
-        numbers = [int(word) for word in listing.communicate()[0].split()]
-    return [pair for pair in zip(numbers[::2], numbers[1::2], strict=True) if pair[0] != listing.pid]
+    import psutil
+
+    known = {process.pid: process.info for process in psutil.process_iter(["ppid", "create_time"], ad_value=0)}
+    # On Windows an orphan keeps its parent's number, which may have passed to a younger process.
+    return [
+        (pid, info["ppid"])
+        for pid, info in known.items()
+        if info["create_time"] >= known.get(info["ppid"], info)["create_time"]
+    ]
 
 
 def _threads(pid: int) -> list[str]:

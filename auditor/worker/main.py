@@ -11,6 +11,7 @@ import sys
 import threading
 from typing import Any, NoReturn
 
+from .process import bytecode
 from .process.hearing import WORKER
 from .protocol.orders import Setup
 
@@ -25,15 +26,20 @@ def main(mode: str, setup_file: str = "", argument: str = "") -> None:
         sys.stdout.write(json.dumps(vet_all(**json.load(sys.stdin.buffer))))
         return
 
+    setup: Setup = _read(setup_file)
+    shared = os.path.join(setup["scratch"], "shared")
+    if os.path.isdir(shared):
+        bytecode.keep_in(os.path.join(shared, "bytecode"), setup["scratch"])
     from .process import paths, reaping, warming
     from .protocol import EventLog, events
 
-    setup: Setup = _read(setup_file)
     log = EventLog(setup["events"])
     _apply_limits(setup)
     if mode == "once":
         reaping.continue_under_guard()
     log.claim()
+    if os.path.exists(order := os.path.join(os.path.dirname(setup_file), "fence.json")):
+        _put_up_fence(order, shared)
     has_head_start = mode == "serve" and "head-start" not in setup["switched_off"]
     try:
         with paths.own_imports(setup), warming.fewer_collections():
@@ -71,6 +77,17 @@ def load_ahead() -> None:
         for name in (*_USUAL_PROBES, "diagnosis"):
             importlib.import_module(f"{WORKER}.{session.PROBES[name]}")
         warming.set_aside("coverage")
+
+
+def _put_up_fence(order: str, shared: str) -> None:
+    from .process import fence
+    from .trace.children import start_children_with
+
+    if fence.put_up(order)["is_for_children"]:
+        start = fence.START_IN_CHILD.format(boot=os.path.join(os.path.dirname(__file__), "boot.py"), order=order)
+        start_children_with(
+            start, os.path.join(shared, f"fence-{os.path.basename(os.path.dirname(os.path.dirname(order)))}")
+        )
 
 
 def _apply_limits(setup: Setup) -> None:

@@ -2,16 +2,15 @@
 
 import os
 import signal
+import socket
 import sys
 from pathlib import Path
 
 import pytest
 
-from auditor.sandbox import sandbox
-from auditor.sandbox.hosts import host_for, hosting
-from auditor.sandbox.sandbox import Sandbox
+from auditor.sandbox import Room, Sandbox, host_for, hosting, unavailable
 
-if reason := sandbox.unavailable():
+if reason := unavailable():
     pytest.skip(reason, allow_module_level=True)
 
 PROGRAM = """\
@@ -37,10 +36,11 @@ def is_open(fd):
 """
 
 
-@pytest.fixture(params=[True, False], ids=["own-mounts", "no-namespaces"])
-def ask(request, tmp_path):
+@pytest.fixture(params=["", "namespaces"], ids=["own-network", "no-namespaces"])
+def ask(request, tmp_path, monkeypatch):
     """What an expression comes to in a confined fork, which may write to a folder of its own."""
-    box, program = Sandbox(Path(sys.executable), own_mounts=request.param), tmp_path / "program.py"
+    monkeypatch.setenv("AUDIT_CONFINE_WITHOUT", request.param)
+    box, program = Sandbox(Path(sys.executable)), tmp_path / "program.py"
     program.write_text(PROGRAM)
 
     def ask(code, name="first"):
@@ -48,7 +48,7 @@ def ask(request, tmp_path):
         environment = box.environment(scratch)
         host = host_for(sys.executable, str(program), environment)
         with (tmp_path / "output").open("w+") as output:
-            keeper = box.fork(host, [code], cwd=scratch, env=environment, writable=[scratch], stdout=output)
+            keeper = box.fork(host, [code], Room(scratch, [scratch]), environment, stdout=output)
             keeper.wait()
             keeper.stdin.close()
         return (tmp_path / "output").read_text().strip()
@@ -65,7 +65,8 @@ def test_a_fork_cannot_read_what_an_earlier_one_wrote(ask, tmp_path):
 
 
 def test_a_fork_has_no_network_and_cannot_signal_its_keeper(ask):
-    assert ask("socket.socket()") == "stopped"
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        assert ask(f"socket.socket().connect({server.getsockname()})") == "stopped"
     assert ask("os.kill(os.getppid(), 0)") == "stopped"
 
 
@@ -73,9 +74,8 @@ def test_a_fork_holds_none_of_the_hosts_files(ask):
     assert ask("[fd for fd in range(256) if is_open(fd)]") == "[0, 1, 2]"
 
 
-def test_the_interpreter_is_on_a_read_only_mount_wherever_the_rest_is(ask):
-    flags = "[bool(os.statvfs(path).f_flag & os.ST_RDONLY) for path in ('/', '/proc/self/exe')]"
-    assert ask(flags) in ("[True, True]", "[False, True]", "[False, False]")
+def test_a_fork_cannot_change_the_mode_of_its_interpreter(ask):
+    assert ask("os.chmod('/proc/self/exe', os.stat('/proc/self/exe').st_mode)") == "stopped"
 
 
 def test_the_program_is_loaded_once_and_forks_share_nothing(ask, tmp_path):

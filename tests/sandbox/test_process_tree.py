@@ -94,6 +94,5 @@ def test_a_process_that_has_ended_is_no_error():
 
 def test_we_never_end_ourselves(monkeypatch):
     monkeypatch.setattr(module, "_send", lambda *_: pytest.fail("it sent a signal"))
-    monkeypatch.setattr(module.subprocess, "run", lambda *_, **__: pytest.fail("it ran taskkill"))
     with pytest.raises(ValueError, match="not a process that we started"):
         end_tree(os.getpid())

@@ -10,7 +10,7 @@ from auditor.classroom.grading.grader import grade_submission
 from auditor.classroom.grading.prepared import prepare
 from auditor.classroom.packets.handout import write_new_folder
 from auditor.classroom.packets.shelf import find_packet
-from auditor.sandbox.sandbox import unavailable
+from auditor.sandbox import unavailable
 
 PACKETS = SAMPLE_FOLDER / "graded" / "packets"
 CAN_CONFINE = unavailable() is None

@@ -65,6 +65,6 @@ def _compile(sources: list[bytes], python: Path) -> list[bytes]:
         # The compiler's own words would quote the reference.
         raise CannotAudit(
             f"{python} cannot compile the task's reference solution.",
-            "Choose a working Python 3.11 or later with --python, and check the packet with `audit task verify`.",
+            "Choose a working Python 3.10 or later with --python, and check the packet with `audit task verify`.",
         ) from None
     return compiled

@@ -35,11 +35,9 @@ def find_witnesses(
     undetected = [candidate for candidate in candidates if candidate.mutant.status in UNDETECTED]
     if not undetected:
         return []
-    if reason := unavailable():
-        return [f"No witnesses were searched for, since the search always runs confined. {reason}"]
     observer.stage(SEARCHING)
     try:
-        with open_bench(replace(project, sandbox=True)) as bench:
+        with open_bench(_confined(project)) as bench:
             left_out = [case.id for case in cases if case.outcome in ("failed", "not-run")]
             found = search(bench, undetected, left_out, audit_size=len(candidates))
             observer.stage("Trying the tests that were written")
@@ -74,7 +72,7 @@ def _write_tests(project: Project, mutants: Sequence[Mutant], path: Path) -> lis
     if not witnesses:
         return [f"{path} was not written, since no mutant has a witness."]
     module = one_module(mutants)
-    with open_bench(replace(project, sandbox=True)) as bench:
+    with open_bench(_confined(project)) as bench:
         pass_together = passes(bench, module)
     try:
         with path.open("x", encoding="utf-8") as file:
@@ -86,6 +84,11 @@ def _write_tests(project: Project, mutants: Sequence[Mutant], path: Path) -> lis
     if not pass_together:
         notices.append(f"The tests in {path} pass one by one but not together: the code keeps state between calls.")
     return notices
+
+
+def _confined(project: Project) -> Project:
+    """Made-up inputs are nobody's intent, so they get the strictest level that there is, and no allowed paths."""
+    return replace(project, sandbox=project.sandbox or not unavailable(), allow_write=())
 
 
 def _claim_of(candidate: Candidate, witness: Witness) -> Claim:

@@ -8,11 +8,9 @@ import pytest
 from sample_trees import write_tree
 
 from auditor.core.records import Mutant, Witness
-from auditor.sandbox.sandbox import unavailable
 from auditor.survivors.witness.collecting import one_module
 
 pytestmark = pytest.mark.slow
-needs_confinement = pytest.mark.skipif(unavailable() is not None, reason="the search needs confinement")
 
 TREE = {
     "age.py": "def is_adult(years):\n    return years >= 18\n",
@@ -29,7 +27,6 @@ def survivors(root, *options):
     return [mutant for mutant in result["mutants"] if mutant["status"] == "survived"]
 
 
-@needs_confinement
 def test_the_written_tests_kill_every_survivor(tmp_path):
     root = write_tree(tmp_path, TREE)
     before = survivors(root, "--write-tests", root / "test_more.py")
@@ -48,7 +45,6 @@ def test_an_unusable_file_is_refused_before_the_audit(tmp_path, name, words):
     assert (root / "test_age.py").read_text() == TREE["test_age.py"]
 
 
-@needs_confinement
 def test_show_searches_once_and_only_in_the_code_that_was_audited_here(tmp_path):
     root, report = write_tree(tmp_path / "age", TREE), tmp_path / "result.json"
     boundary, other, *_ = sorted(survivors(root), key=lambda mutant: mutant["replacement"] != "years > 18")
@@ -66,7 +62,6 @@ def test_show_searches_once_and_only_in_the_code_that_was_audited_here(tmp_path)
     assert "age.py has changed" in audit("show", other["id"]).stderr
 
 
-@needs_confinement
 def test_no_written_test_depends_on_the_arguments_of_pytest(tmp_path):
     source = "import sys\n\n\ndef count(words=None):\n    return len(sys.argv if words is None else words) * 2\n"
     tests = "from words import count\n\n\ndef test_it():\n    assert count() >= 0\n"

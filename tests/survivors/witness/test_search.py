@@ -12,12 +12,9 @@ from auditor.execution.bench import open_bench
 from auditor.execution.vetting import vet
 from auditor.project.discovery import discover
 from auditor.project.model import Options
-from auditor.sandbox.sandbox import unavailable
 from auditor.survivors.witness.collecting import one_module
 from auditor.survivors.witness.confirming import Claim, upheld
 from auditor.survivors.witness.stage import find_witnesses
-
-pytestmark = pytest.mark.skipif(unavailable() is not None, reason="the search needs confinement")
 
 CODE = """\
 import functools
@@ -253,10 +250,7 @@ def test_a_test_must_pass_on_the_original_and_fail_on_the_mutant(project):
         assert upheld(bench, claims) == claims[:1]
 
 
-def test_nothing_is_searched_without_confinement(project, monkeypatch):
-    monkeypatch.setattr("auditor.survivors.witness.stage.unavailable", lambda: "Confinement needs Linux.")
+def test_the_search_works_where_the_kernel_cannot_confine(project, monkeypatch):
+    monkeypatch.setenv("AUDIT_CONFINE_WITHOUT", "landlock,supervisor,seatbelt,strict-seatbelt")
     found, notices = searched(project, ["boundary"])
-    assert found["boundary"].witness is None
-    assert notices == [
-        "No witnesses were searched for, since the search always runs confined. Confinement needs Linux."
-    ]
+    assert found["boundary"].witness and not notices

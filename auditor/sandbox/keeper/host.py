@@ -1,7 +1,7 @@
-"""The script that loads a program once and forks confined copies of it: `python host.py FD PROGRAM`.
+"""Loading a program once, and forking confined copies of it.
 
-It is not confined itself, so it never reads or runs anything but the interpreter's libraries and PROGRAM, whose
-`load_ahead` does the loading and whose `start` takes a copy's arguments. It ends when the socket FD closes.
+It is not confined itself, so it never reads or runs anything but the interpreter's libraries and the program, whose
+`load_ahead` does the loading and whose `start` takes a copy's arguments. It ends when its socket closes.
 """
 
 from __future__ import annotations
@@ -17,17 +17,14 @@ import traceback
 from collections.abc import Callable
 from typing import Any, NoReturn
 
-assert sys.platform == "linux"
+from . import supervisor as supervisor  # loaded here once, for every keeper
+from .main import main
 
 _LONGEST_REQUEST = 1 << 17
 _MOST_FDS = 16
 
 
-def main(fd: str, program_path: str, is_protected: str = "") -> None:
-    launcher = runpy.run_path(os.path.join(os.path.dirname(__file__), "launcher.py"))
-    if not is_protected and _succeeds_in_a_fork(launcher["protect_interpreter"]):
-        launcher["protect_interpreter"]()
-        os.execv(sys.executable, [sys.executable, __file__, fd, program_path, "protected"])
+def start(fd: str, program_path: str) -> None:
     connection = socket.socket(fileno=int(fd))
     program = runpy.run_path(program_path)
     is_loaded = False
@@ -43,22 +40,11 @@ def main(fd: str, program_path: str, is_protected: str = "") -> None:
             os.waitpid(ended, 0)
         if not (pid := os.fork()):
             connection.close()
-            _become_keeper(request, fds, launcher["main"], program["start"])
+            _become_keeper(request, fds, program["start"])
         for each in fds:
             os.close(each)
         connection.send(marshal.dumps(pid))
         del data, request  # The next copy need not find it.
-
-
-def _succeeds_in_a_fork(work: Callable[[], object]) -> bool:
-    """Some systems refuse user namespaces only half-way in. No worker has mounts of its own there either."""
-    if not (pid := os.fork()):
-        try:
-            work()
-            os._exit(0)
-        finally:
-            os._exit(1)
-    return os.waitpid(pid, 0)[1] == 0
 
 
 def _load(load_ahead: Callable[[], object], readable: list[str]) -> None:
@@ -73,13 +59,13 @@ def _load(load_ahead: Callable[[], object], readable: list[str]) -> None:
     gc.freeze()
 
 
-def _become_keeper(request: dict[str, Any], fds: list[int], confine: Any, start: Any) -> NoReturn:
+def _become_keeper(request: dict[str, Any], fds: list[int], program: Any) -> NoReturn:
     try:
         os.setsid()
         _renumber(fds, request["fds"])
         os.environ.clear()
         os.environ.update(request["environment"])
-        confine(request["plan"], request["arguments"], start)
+        main(request["plan"], request["arguments"], program)
     except BaseException:
         traceback.print_exc()
     finally:
@@ -93,9 +79,3 @@ def _renumber(fds: list[int], numbers: list[int]) -> None:
     for fd, number in zip(out_of_the_way, numbers, strict=True):
         os.dup2(fd, number)
         os.close(fd)
-
-
-if __name__ == "__main__":
-    if not sys.flags.safe_path:
-        del sys.path[0]
-    main(*sys.argv[1:])

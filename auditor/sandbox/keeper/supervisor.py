@@ -1,0 +1,67 @@
+"""Handing each call of the confined processes to its judge, and recording what is refused."""
+
+from __future__ import annotations
+
+import _thread
+import os
+
+from . import attributes, family, files
+from .listener import Request
+from .places import Refusal
+from .sockets import Sockets
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from .plan import Plan
+
+
+class Supervisor:
+    def __init__(self, plan: Plan) -> None:
+        writable = tuple(os.path.join(path, "") for path in (*plan["writable"], *plan["shadowed"]))
+        sockets = Sockets(plan, writable)
+        self._log = plan["log"]
+        self._judges: dict[str, Callable[[Request], int]] = {
+            **dict.fromkeys(files.CALLS, files.Files(plan, writable).judge),
+            **dict.fromkeys(
+                attributes.CALLS, lambda one: attributes.change(one, writable, is_strict=plan["is_strict"])
+            ),
+            **dict.fromkeys(family.FORKS, family.Census(plan["tasks"]).fork),
+            **dict.fromkeys(family.SIGNALS, family.signal),
+            "socket": sockets.socket,
+            "bind": sockets.bind,
+            "connect": sockets.connect,
+        }
+
+    def serve(self, listener: int) -> None:
+        try:
+            request = Request(listener)
+        except OSError:
+            return
+        if request.name == "connect":  # It may wait for a server, which may be waiting for us.
+            _thread.start_new_thread(self._answer, (request,))
+        else:
+            self._answer(request)
+
+    def _answer(self, request: Request) -> None:
+        try:
+            request.answer(self._judges[request.name](request))
+        except OSError as error:
+            if isinstance(error, Refusal):
+                self._record(error.path)
+            request.answer(error)
+        except (ValueError, OverflowError, IndexError):  # Nonsense in its arguments, or a caller that has just ended.
+            request.answer(OSError())
+
+    def _record(self, path: str) -> None:
+        """As the event `Refused`. Python tries to store bytecode beside whatever it imports, and does well without."""
+        if not self._log or "__pycache__" in path:
+            return
+        import json
+
+        try:
+            with open(self._log, "ab", buffering=0) as log:
+                log.write(json.dumps(["Refused", {"what": path, "folder": os.path.dirname(path)}]).encode() + b"\n")
+        except OSError:
+            return
