@@ -10,6 +10,7 @@ from auditor.checks import PendingEvidence
 from auditor.core import Observer
 from auditor.engine import Judge
 from auditor.execution import open_bench, plant_and_vet, plant_nothing
+from auditor.mutation import require_plantable
 from auditor.project import Project
 from auditor.results import Result, assemble, setup_of, withhold
 from auditor.survivors import study_survivors
@@ -23,11 +24,12 @@ def run_audit(project: Project, observer: Observer, cache: ProjectCache | None =
 
     began = time.monotonic()
     catalog = load_catalog(project.catalogs)
+    require_plantable(project.sources)
     observer.chosen(setup_of(project))
     with open_bench(project) as bench:
         pending = PendingEvidence(bench)
         observer.stage("Planting bugs and running the tests")
-        planting = plant_and_vet(project, catalog)
+        planting = plant_and_vet(project, catalog, observer)
         judge = Judge(bench, pending.likely_baseline(), planting.candidates)  # It prepares while the checks go on.
         evidence = pending.result()
         if evidence.baseline != judge.baseline:
@@ -47,6 +49,7 @@ def run_audit(project: Project, observer: Observer, cache: ProjectCache | None =
 
 def run_check(project: Project, observer: Observer, claims: Path | None = None) -> Result:
     began = time.monotonic()
+    require_plantable(project.sources)
     observer.chosen(setup_of(project))
     with open_bench(project) as bench:
         pending = PendingEvidence(bench, claims=claims)

@@ -54,6 +54,6 @@ def deliver(result: Result, reports: Sequence[Report]) -> int:
 
 def _write_reports(result: Result, reports: Sequence[Report]) -> bool:
     """Only JSON can say that there was no audit; any other kind would look like a clean one."""
-    due = [report for report in reports if result.verdict != "error" or report.kind == "json"]
+    due = [report for report in reports if result.holds_audit or report.kind == "json"]
     failed = [report for report in due if not write_report(report, result)]
     return not failed

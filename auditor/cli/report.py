@@ -44,7 +44,7 @@ def report(
     if fail_under is not None and not 0 <= fail_under <= 100:
         raise click.UsageError("--fail-under takes a percentage from 0 to 100.")
     result = _load(files)
-    if result.verdict == "error":
+    if not result.holds_audit:
         return deliver(result, reports)
     was_gated = bool(baselines and result.comparison and result.comparison.fail_on_new)
     if baselines:
@@ -65,7 +65,7 @@ def _load(files: Sequence[str]) -> Result:
 
 
 def _check_comparable(result: Result, baseline: Result, name: str) -> None:
-    if baseline.verdict == "error":
+    if not baseline.holds_audit:
         raise InputError(f"The baseline {name} holds no audit.", "Give the result of an audit that finished.")
     if _subject(baseline) != _subject(result):
         raise InputError(

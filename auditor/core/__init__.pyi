@@ -10,6 +10,7 @@ from .records import UNDETECTED as UNDETECTED
 from .records import CaseRecord as CaseRecord
 from .records import Coverage as Coverage
 from .records import Diagnosis as Diagnosis
+from .records import Filtered as Filtered
 from .records import Finding as Finding
 from .records import ImportEdge as ImportEdge
 from .records import ImportGraph as ImportGraph
@@ -23,6 +24,7 @@ from .records import Shard as Shard
 from .records import SourceReport as SourceReport
 from .records import Status as Status
 from .records import TestCounts as TestCounts
+from .records import UnauditedFile as UnauditedFile
 from .records import Witness as Witness
 from .removal import remove as remove
 from .resources import PACKAGE as PACKAGE

@@ -124,6 +124,20 @@ class SourceReport(Struct, kw_only=True):
     missed_branches: list[tuple[int, int]] = []
 
 
+class UnauditedFile(Struct):
+    """A source file that should have had mutants. `is_invalid`: Python refuses it too, so the fault is the file's."""
+
+    path: str
+    is_invalid: bool
+
+
+class Filtered(Struct):
+    """What the tree's own pragmas and settings leave out, of the mutants that would otherwise be judged."""
+
+    mutants: int = 0
+    is_complete: bool = True  # false where there are more, which could not be counted
+
+
 class OperatorNote(Struct):
     """What the catalogue says of an operator that was used."""
 

@@ -38,10 +38,11 @@ def count_statuses(mutants: Iterable[Mutant]) -> Counter[str]:
     return Counter(mutant.status for mutant in mutants)
 
 
-def exact_score(mutants: Iterable[Mutant]) -> float | None:
-    """The share of judged mutants that the tests detected, as a percentage."""
+def exact_score(mutants: Iterable[Mutant], *, detected: int = 0, undetected: int = 0) -> float | None:
+    """The share of judged mutants that the tests detected, as a percentage; as if there were so many more."""
     judged = [mutant.status in DETECTED for mutant in mutants if mutant.status in DETECTED + UNDETECTED]
-    return 100 * sum(judged) / len(judged) if judged else None
+    total = len(judged) + detected + undetected
+    return 100 * (sum(judged) + detected) / total if total else None
 
 
 def percentage(exact: float) -> float:

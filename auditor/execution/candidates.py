@@ -2,16 +2,27 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
-from auditor.core import Finding, InputError, Mutant, OperatorNote, Scope
-from auditor.execution.vetting import Candidate, vet
-from auditor.mutation import dismiss, select_mutants
+from auditor.core import Filtered, Finding, InputError, Mutant, Observer, OperatorNote, Scope, UnauditedFile
+from auditor.execution.vetting import Candidate, Vetted, vet
+from auditor.mutation import (
+    changes_of,
+    dismiss,
+    exemptions_of,
+    few_enough,
+    is_exempt,
+    on_changed_lines,
+    select_shard,
+    unaudited_files,
+    unignored,
+)
 from auditor.project import Project
 
 if TYPE_CHECKING:
-    from auditor.mutation import Catalog
+    from auditor.mutation import Catalog, Changes
 
 
 @dataclass(frozen=True)
@@ -24,29 +35,62 @@ class Planting:
     operators: dict[str, OperatorNote]
     scope: Scope = field(default_factory=Scope)
     notices: list[str] = field(default_factory=list)
+    unaudited: list[UnauditedFile] = field(default_factory=list)
+    filtered: Filtered = field(default_factory=Filtered)
 
 
-def plant_and_vet(project: Project, catalog: Catalog) -> Planting:
+def plant_and_vet(project: Project, catalog: Catalog, observer: Observer | None = None) -> Planting:
     # Imported only now, so that loading libcst overlaps with the start of the workers.
     from auditor.mutation import plant
 
-    planted = plant(project.sources, catalog, honour_pragmas=project.honours_pragmas)
-    selected, scope = select_mutants(project, planted.mutants)
-    notices = dismiss(planted.mutants, project.dismissed if project.honours_pragmas else {})
-    vetted = vet(project, selected)
-    unparsable = {path: (None, message) for path, message in planted.unparsable.items()} | vetted.unparsable
+    changes, honour = changes_of(project), project.honours_pragmas
+    sources = [source for source in project.sources if source.path in changes]
+    planted = plant(sources, catalog, honour_pragmas=honour, exemptions=exemptions_of(project), observer=observer)
+    stale = dismiss(planted.mutants, project.dismissed if honour else {})
+    selected, scope = select_shard(project, on_changed_lines(planted.mutants, changes))
+    vetted = vet(project, selected, observer)
     used = {mutant.operator for mutant in vetted.mutants}
-    operators = {name: note for name, note in catalog.notes().items() if name in used}
-    findings = _unparsable_findings(project, unparsable)
-    return Planting(vetted.mutants, vetted.candidates, findings, operators, scope, notices)
+    return Planting(
+        mutants=vetted.mutants,
+        candidates=vetted.candidates,
+        findings=_unparsable_findings(project, vetted, planted.unparsable),
+        operators={name: note for name, note in catalog.notes().items() if name in used},
+        scope=scope,
+        notices=planted.notices + (stale if project.since is None else []),
+        unaudited=[f for f in unaudited_files(project, vetted.unparsable, planted.unparsable) if f.path in changes],
+        filtered=_filtered(project, catalog, changes, vetted, observer or Observer()),
+    )
 
 
 def plant_nothing(project: Project) -> Planting:
-    return Planting([], [], _unparsable_findings(project, vet(project, []).unparsable), {})
+    vetted = vet(project, [])
+    findings = _unparsable_findings(project, vetted, {})
+    return Planting([], [], findings, {}, unaudited=unaudited_files(project, vetted.unparsable))
 
 
-def _unparsable_findings(project: Project, unparsable: dict[str, tuple[int | None, str]]) -> list[Finding]:
-    remedy = f"Mend the syntax, choose a newer Python than {project.python} with --python, or exclude the file."
+def _filtered(project: Project, catalog: Catalog, changes: Changes, vetted: Vetted, observer: Observer) -> Filtered:
+    """Each shard counts a part, so that the parts add up."""
+    from auditor.mutation import plant
+
+    excluded = [source for source in project.excluded if source.path in changes]
+    if counted := few_enough(excluded):
+        observer.stage("Counting the mutants of excluded files")
+    planted = plant(counted, catalog, honour_pragmas=False, observer=observer)
+    index, count = project.shard or (1, 1)
+    hidden = [m for m in on_changed_lines(planted.mutants, changes) if m.status != "ignored"][index - 1 :: count]
+    mutants = [*unignored(filter(is_exempt, vetted.mutants)), *hidden]
+    paths = {mutant.file for mutant in mutants} | planted.unparsable.keys()
+    sources = tuple(source for source in (*project.sources, *counted) if source.path in paths)
+    found = vet(replace(project, sources=sources), mutants, observer)
+    # A file that Python refuses too has no mutant to count.
+    is_complete = len(counted) == len(excluded) and planted.unparsable.keys() <= found.unparsable.keys()
+    return Filtered(len(found.candidates), is_complete)
+
+
+def _unparsable_findings(project: Project, vetted: Vetted, unplanted: Mapping[str, str]) -> list[Finding]:
+    mend = f"Mend the syntax, choose a newer Python than {project.python} with --python, or exclude the file."
+    limit = "It is valid Python, so this is a limit of audit. Simplify that code, or exclude the file."
+    unparsable = {path: (None, message) for path, message in unplanted.items()} | vetted.unparsable
     findings = [
         Finding(
             code="unparsable-file",
@@ -55,12 +99,12 @@ def _unparsable_findings(project: Project, unparsable: dict[str, tuple[int | Non
             file=path,
             line=line,
             evidence=message,
-            remedy=remedy,
+            remedy=mend if path in vetted.unparsable else limit,
         )
         for path, (line, message) in unparsable.items()
     ]
     if len(findings) == len(project.sources):
         first = findings[0]
         where = f"{first.file}, line {first.line}" if first.line else first.file
-        raise InputError(f"No source file can be parsed. {where}: {first.evidence}", remedy)
+        raise InputError(f"No source file can be parsed. {where}: {first.evidence}", first.remedy)
     return findings

@@ -4,17 +4,20 @@ from __future__ import annotations
 
 import json
 import subprocess
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import msgspec
 
-from auditor.core import Mutant
+from auditor.core import Mutant, Observer
 from auditor.execution.launcher import BOOT_SCRIPT, cannot_start
 from auditor.project import Project, SourceFile
 from auditor.worker.protocol.orders import Edit, Lines, Swap, Unit, Vetting
 
 _PATIENCE = 600
+_BATCH = 3000  # mutants
+_BATCH_CHARACTERS = 1_000_000  # of files without any
 
 
 @dataclass(frozen=True)
@@ -43,11 +46,48 @@ class Vetted:
     unparsable: dict[str, tuple[int | None, str]]
 
 
-def vet(project: Project, mutants: Sequence[Mutant]) -> Vetted:
+def vet(project: Project, mutants: Sequence[Mutant], observer: Observer | None = None) -> Vetted:
     sources = {source.path: source for source in project.sources}
     pending = [mutant for mutant in mutants if mutant.status != "ignored" and _fits(mutant, sources[mutant.file])]
-    edits = [_edit(mutant, sources[mutant.file]) for mutant in pending]
-    order = {"texts": {path: source.text for path, source in sources.items()}, "edits": edits}
+    if observer and len(pending) > _BATCH:
+        observer.stage("Compiling the mutants")
+    candidates, done = [], 0
+    unparsable: dict[str, tuple[int | None, str]] = {}
+    for paths, batch in _batches(project.sources, pending):
+        edits = [_edit(mutant, sources[mutant.file]) for mutant in batch]
+        reply = _ask(project, {"texts": {path: sources[path].text for path in paths}, "edits": edits})
+        unparsable |= {path: (line, message) for path, (line, message) in reply["unparsable"].items()}
+        for mutant, edit, found in zip(batch, edits, reply["results"], strict=True):
+            if found == "same":
+                mutant.status, mutant.reason = "ignored", "compiles to the original"
+            elif found != "invalid":
+                candidates.append(Candidate(mutant, sources[mutant.file], edit, **msgspec.convert(found, Vetting)))
+        if observer and len(pending) > _BATCH:
+            observer.advance(done := done + len(batch), len(pending))
+    valid = {id(candidate.mutant) for candidate in candidates}
+    kept = [m for m in mutants if m.file not in unparsable and (m.status == "ignored" or id(m) in valid)]
+    return Vetted(kept, candidates, unparsable)
+
+
+def _batches(sources: Sequence[SourceFile], mutants: Sequence[Mutant]) -> Iterator[tuple[set[str], Sequence[Mutant]]]:
+    """Files, and mutants of them. A process holds only one batch's syntax trees. Every file is in some batch."""
+    unsent = {source.path: source for source in sources}
+    batches = [mutants[start : start + _BATCH] for start in range(0, len(mutants), _BATCH)]
+    for mutant in mutants:
+        unsent.pop(mutant.file, None)
+    paths: set[str] = set()
+    size = 0
+    for path, source in unsent.items():
+        paths.add(path)
+        if (size := size + len(source.text)) > _BATCH_CHARACTERS:
+            yield paths, []
+            paths, size = set(), 0
+    for batch in batches or [[]] * bool(paths):
+        yield paths | {mutant.file for mutant in batch}, batch
+        paths = set()
+
+
+def _ask(project: Project, order: dict[str, object]) -> Any:
     try:
         worker = subprocess.run(
             [project.python, "-I", "-S", BOOT_SCRIPT, "vet"],
@@ -60,17 +100,7 @@ def vet(project: Project, mutants: Sequence[Mutant]) -> Vetted:
         raise cannot_start(project, getattr(error, "strerror", None) or "It did not answer.") from None
     except ValueError:
         raise cannot_start(project, worker.stderr.decode(errors="replace")[-1000:] or "It is not Python.") from None
-
-    candidates = []
-    for mutant, edit, found in zip(pending, edits, reply["results"], strict=True):
-        if found == "same":
-            mutant.status, mutant.reason = "ignored", "compiles to the original"
-        elif found != "invalid":
-            candidates.append(Candidate(mutant, sources[mutant.file], edit, **msgspec.convert(found, Vetting)))
-    valid = {id(candidate.mutant) for candidate in candidates}
-    unparsable = {path: (line, message) for path, (line, message) in reply["unparsable"].items()}
-    kept = [m for m in mutants if m.file not in unparsable and (m.status == "ignored" or id(m) in valid)]
-    return Vetted(kept, candidates, unparsable)
+    return reply
 
 
 def _edit(mutant: Mutant, source: SourceFile) -> Edit:

@@ -2,6 +2,15 @@ from .catalog.display import details as details
 from .catalog.display import overview as overview
 from .catalog.load import load_catalog as load_catalog
 from .catalog.model import Catalog as Catalog
-from .planting.dismissals import dismiss as dismiss
+from .planting.exemptions import dismiss as dismiss
+from .planting.exemptions import exemptions_of as exemptions_of
+from .planting.exemptions import is_exempt as is_exempt
+from .planting.exemptions import unignored as unignored
+from .planting.size import few_enough as few_enough
+from .planting.size import require_plantable as require_plantable
 from .planting.stage import plant as plant
-from .scope.selection import select_mutants as select_mutants
+from .scope.selection import Changes as Changes
+from .scope.selection import changes_of as changes_of
+from .scope.selection import on_changed_lines as on_changed_lines
+from .scope.selection import select_shard as select_shard
+from .scope.unaudited import unaudited_files as unaudited_files

@@ -19,7 +19,7 @@ from auditor.project.tree import Tree, folders_of, is_within
 def select_sources(
     tree: Tree, layout: Layout, option: Sequence[str], settings: Settings, mutmut: MutmutPaths
 ) -> tuple[list[str], list[str], str]:
-    """The source files, those that the settings exclude, and why these."""
+    """The source files, those that the tree's own settings leave out, and why these."""
     requests = (("--source", option), ("[tool.audit]", settings.source), (mutmut.origin, mutmut.source))
     origin, names = next(((origin, names) for origin, names in requests if names), ("", ()))
     paths = [path for name in names for path in _locate(tree, layout, name, origin, from_caller=bool(option))]
@@ -45,7 +45,8 @@ def select_sources(
             "Loosen `exclude` in [tool.audit], or mutmut's `do_not_mutate` and `only_mutate`.",
         )
     reason = f"from {origin}" if origin else layout.reason
-    dropped = sorted(set(found).difference(kept))
+    # A `source` setting hides code as well as `exclude` does. Only the caller's --source changes what the work is.
+    dropped = sorted({*found, *(() if option else layout.sources)}.difference(kept))
     return kept, dropped, f"{reason}; {len(dropped)} excluded by the settings" if dropped else reason
 
 

@@ -45,7 +45,8 @@ def _summary(result: Result) -> str:
     reason = verdict_reason(result)
     if result.verdict == "error":
         remedy = result.error.remedy if result.error else ""
-        return f"NOT GRADED. The 0 shown is not a mark: tell the course staff.\n{reason}\n{remedy}".strip()
+        lines = [sentence(headline(result)) if result.holds_audit else "", reason, remedy]
+        return "\n".join(["NOT GRADED. The 0 shown is not a mark: tell the course staff.", *filter(None, lines)])
     return f"{verdict_label(result)}. {headline(result)}. {sentence(reason) if reason else ''}".strip()
 
 

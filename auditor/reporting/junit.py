@@ -9,7 +9,15 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from auditor.core import DETECTED, grouped, one_line, printable
 from auditor.reporting.gaps import gaps_of, shows_places
-from auditor.reporting.wording import STATUS_MEANINGS, finding_text, headline, place_of, verdict_reason, worst_first
+from auditor.reporting.wording import (
+    STATUS_MEANINGS,
+    caveats,
+    finding_text,
+    headline,
+    place_of,
+    verdict_reason,
+    worst_first,
+)
 from auditor.results import Result
 
 _VERDICTS = {"pass": None, "fail": "failure", "error": "error"}
@@ -50,6 +58,8 @@ def _counts(cases: list[_Case]) -> dict[str, str]:
 
 def _audit_cases(result: Result) -> Iterator[_Case]:
     yield _Case("audit", "verdict", _VERDICTS[result.verdict], verdict_reason(result), headline(result))
+    if caveats(result):  # A case that passes shows no text.
+        yield _Case("audit", "score", "skipped", headline(result))
     for row in result.grade.rows if result.grade else ():
         message = f"{row.points:g} of {row.max_points:g} points" if row.max_points else "not met"
         yield _Case("rubric", row.title, None if row.passed else "failure", message, f"{row.evidence}\n{row.remedy}")

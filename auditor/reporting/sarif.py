@@ -11,7 +11,7 @@ from urllib.parse import quote
 from auditor.core import Finding, one_line, printable
 from auditor.reporting.diff import Sources
 from auditor.reporting.gaps import gaps_of
-from auditor.reporting.wording import finding_text, sentence, worst_first
+from auditor.reporting.wording import caveats, finding_text, headline, sentence, worst_first
 from auditor.reporting.workspace import project_prefix
 from auditor.results import Result, identity_of
 
@@ -28,14 +28,17 @@ def render(result: Result) -> bytes:
     run.add_findings()
     run.add_gaps()
     invocation: Json = {"executionSuccessful": result.verdict != "error"}
+    notices = [sentence(headline(result))] if caveats(result) else []
     if len(run.results) > MAX_RESULTS:
-        notice = f"{len(run.results) - MAX_RESULTS:,} results are left out, since GitHub takes {MAX_RESULTS:,}."
-        invocation["toolExecutionNotifications"] = [{"level": "warning", "message": {"text": notice}}]
+        notices.append(f"{len(run.results) - MAX_RESULTS:,} results are left out, since GitHub takes {MAX_RESULTS:,}.")
+    if notices:
+        invocation["toolExecutionNotifications"] = [{"level": "warning", "message": _text(text)} for text in notices]
     driver = {"name": "audit", "version": result.tool_version, "rules": list(run.rules.values())}
     whole = {
         "tool": {"driver": driver},
         "columnKind": "unicodeCodePoints",
         "invocations": [invocation],
+        "properties": {"score": result.score, "score_unfiltered": result.score_unfiltered},
         "results": run.results[:MAX_RESULTS],
     }
     return json.dumps({"$schema": SCHEMA, "version": "2.1.0", "runs": [whole]}, indent=1).encode() + b"\n"

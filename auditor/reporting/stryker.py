@@ -8,7 +8,7 @@ from typing import Any
 from auditor.core import Mutant, grouped
 from auditor.reporting.diff import Sources
 from auditor.reporting.gaps import gaps_of, shows_places
-from auditor.reporting.wording import FAIR_SCORE, GOOD_SCORE
+from auditor.reporting.wording import FAIR_SCORE, GOOD_SCORE, headline
 from auditor.results import Result
 
 _STATUSES = {
@@ -42,6 +42,8 @@ def render(result: Result) -> bytes:
         "schemaVersion": "2",
         "thresholds": {"high": GOOD_SCORE, "low": FAIR_SCORE},
         "framework": {"name": "audit", "version": result.tool_version},
+        # The format has no headline, and this is its one place for a tool's own data.
+        "config": {"headline": headline(result), "score": result.score, "score_unfiltered": result.score_unfiltered},
         "files": files,
     }
     return json.dumps(report | ({"testFiles": test_files} if test_files else {})).encode() + b"\n"

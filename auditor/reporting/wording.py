@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterable
 
-from auditor.core import DETECTED, Finding, judged, percent, plural, with_status
+from auditor.core import DETECTED, Finding, exact_score, judged, percent, plural, with_status
 from auditor.results import Result, required_score, shortfalls
 
 GOOD_SCORE = 80
@@ -18,7 +19,7 @@ STATUS_MEANINGS = {
     "timeout": "the tests did not finish, which counts as catching this bug",
     "equivalent": "this change cannot matter, and is left out of the score",
     "ignored": "this change is left out of the score",
-    "error": "we could not judge it; that is our fault, and it is left out of the score",
+    "error": "it could not be judged, so it is left out of the score and helps to meet no threshold",
 }
 DIAGNOSES = {
     "not-reached": "no test gets here. Add one that does.",
@@ -53,13 +54,36 @@ def worst_first(findings: Iterable[Finding]) -> list[Finding]:
 def verdict_label(result: Result) -> str:
     """Without a threshold, "Pass" beside a poor score would read as praise."""
     if result.verdict == "error":
-        return "Not graded" if result.command == "grade" else "Not audited"
+        return "No verdict" if result.holds_audit else "Not graded" if result.command == "grade" else "Not audited"
     if result.verdict == "fail":
         return "Fail"
     return "Pass" if verdict_reason(result) else "Audited"
 
 
 def headline(result: Result) -> str:
+    remarks = caveats(result)
+    return _achievement(result) + (f" ({'; '.join(remarks)})" if remarks else "")
+
+
+def caveats(result: Result) -> list[str]:
+    """What must stand beside the score, wherever that is shown."""
+    remarks, filtered = [], result.filtered
+    if filtered.mutants or not filtered.is_complete:
+        score = exact_score(result.mutants, undetected=filtered.mutants)
+        if filtered.is_complete:
+            left_out = plural(filtered.mutants, "mutant")
+            remarks.append(f"unfiltered score {percent(score)}, with {left_out} that pragmas or settings leave out")
+        else:
+            bound = "unknown" if score is None else f"at most {percent(score)}"
+            remarks.append(f"unfiltered score {bound}, since not all that the settings leave out could be counted")
+    if lost := with_status(result.mutants, "error"):
+        remarks.append(f"{plural(len(lost), 'mutant')} not judged")
+    if result.unaudited:
+        remarks.append(f"{plural(len(result.unaudited), 'source file')} not audited")
+    return remarks
+
+
+def _achievement(result: Result) -> str:
     if result.grade:
         return f"{result.grade.points:g} of {result.grade.max_points:g} points"
     if scored := judged(result.mutants):
@@ -89,7 +113,11 @@ def verdict_reason(result: Result) -> str:
 
 
 def scope_note(result: Result) -> str:
-    parts = []
+    parts, catalogs = [], result.setup.catalogs
+    if result.command == "mutate" and catalogs and "default" not in catalogs:
+        parts.append(
+            f"The bugs come from {', '.join(map(os.path.basename, catalogs))}, not from the default catalogue."
+        )
     if result.scope.since is not None:
         parts.append(f"Only the lines changed since {result.scope.since} were mutated.")
     if shard := result.scope.shard:

@@ -5,11 +5,11 @@ from __future__ import annotations
 import time
 
 from auditor.checks import Evidence, count_tests, pseudo_tested
-from auditor.core import Setup, exact_score, percentage
+from auditor.core import Setup
 from auditor.execution import Planting, measure
 from auditor.project import Project
 from auditor.results.model import Result
-from auditor.results.verdict import with_verdict
+from auditor.results.verdict import with_scores, with_verdict
 from auditor.survivors import choose_next_tests
 from auditor.version import __version__
 from auditor.worker.protocol.events import SuiteTraced, Versions
@@ -20,7 +20,6 @@ def assemble(project: Project, evidence: Evidence, planting: Planting, began: fl
     baseline, trace = evidence.baseline, evidence.baseline.traced.first(SuiteTraced)
     coverage, files = measure(project.sources, trace.files if trace else {})
     findings = [*project.findings, *planting.findings, *evidence.findings, *pseudo_tested(planting.mutants)]
-    score = exact_score(planting.mutants)
     setup = setup_of(project)
     if command == "check":
         setup.fail_under = None
@@ -33,7 +32,8 @@ def assemble(project: Project, evidence: Evidence, planting: Planting, began: fl
         setup=setup,
         tests=count_tests(baseline),
         coverage=coverage,
-        score=None if score is None else percentage(score),
+        filtered=planting.filtered,
+        unaudited=planting.unaudited,
         seconds=round(time.monotonic() - began, 2),
         notices=[*baseline.notices, *planting.notices],
         findings=findings,
@@ -46,7 +46,7 @@ def assemble(project: Project, evidence: Evidence, planting: Planting, began: fl
         matrix=project.matrix,
         next_tests=choose_next_tests(planting.mutants, planting.operators),
     )
-    return with_verdict(result)
+    return with_verdict(with_scores(result))
 
 
 def setup_of(project: Project) -> Setup:

@@ -18,6 +18,7 @@ def compare(result: Result, baseline: Result, *, fail_on_new: bool = False) -> C
         fail_on_new=fail_on_new,
         new_survivors=[mutant.id for mutant in with_status(result.mutants, *UNDETECTED) if mutant.id not in known],
         now_caught=[mutant.id for mutant in with_status(result.mutants, *DETECTED) if mutant.id in known],
+        unjudged=[mutant.id for mutant in with_status(result.mutants, "error") if mutant.id not in known],
         new_findings=list(_without(result.findings, baseline.findings)),
         resolved_findings=[f for f in _without(baseline.findings, result.findings) if _was_looked_for(f, result)],
     )

@@ -7,11 +7,11 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from auditor.checks import pseudo_tested
-from auditor.core import Finding, InputError, Mutant, Scope, Shard, exact_score, percentage
+from auditor.core import Filtered, Finding, InputError, Mutant, Scope, Shard
 from auditor.results.comparing import identity_of
 from auditor.results.hints import withhold
 from auditor.results.model import Result
-from auditor.results.verdict import with_verdict
+from auditor.results.verdict import with_scores, with_verdict
 from auditor.survivors import choose_next_tests
 
 MAX_NAMED = 20
@@ -29,7 +29,6 @@ def merge(named: Sequence[Named]) -> Result:
     parts = [result for _, (_, result) in sorted(zip(shards, named, strict=True), key=lambda pair: pair[0].index)]
     positions = {id: position for shard in shards for id, position in shard.positions.items()}
     mutants = sorted((mutant for part in parts for mutant in part.mutants), key=lambda mutant: positions[mutant.id])
-    score = exact_score(mutants)
     notices = [notice for part in parts for notice in part.notices]
     if any((part.tests, part.coverage) != (parts[0].tests, parts[0].coverage) for part in parts):
         notices.append("The shards disagree on test counts or coverage; those of the first are shown.")
@@ -37,7 +36,8 @@ def merge(named: Sequence[Named]) -> Result:
     merged = replace(
         parts[0],
         scope=Scope(parts[0].scope.since),
-        score=None if score is None else percentage(score),
+        filtered=Filtered(sum(p.filtered.mutants for p in parts), all(p.filtered.is_complete for p in parts)),
+        unaudited=list({file.path: file for part in parts for file in part.unaudited}.values()),
         seconds=round(sum(part.seconds for part in parts), 2),
         notices=list(dict.fromkeys(notices)),
         findings=_findings(parts, mutants),
@@ -47,7 +47,7 @@ def merge(named: Sequence[Named]) -> Result:
         next_tests=choose_next_tests(mutants, operators),
         comparison=None,
     )
-    return withhold(with_verdict(merged), merged.hints)
+    return withhold(with_verdict(with_scores(merged)), merged.hints)
 
 
 def _findings(parts: Sequence[Result], mutants: Sequence[Mutant]) -> list[Finding]:
@@ -61,7 +61,7 @@ def _findings(parts: Sequence[Result], mutants: Sequence[Mutant]) -> list[Findin
 
 def _shard_of(name: str, result: Result) -> Shard:
     shard = result.scope.shard
-    if result.verdict == "error":
+    if not result.holds_audit:
         cause = f": {result.error.cause}" if result.error else "."
         raise InputError(f"{name} holds no audit{cause}", "Run that shard again.")
     if shard is None:

@@ -9,6 +9,7 @@ from msgspec import Struct, field
 from auditor.core import (
     CaseRecord,
     Coverage,
+    Filtered,
     Finding,
     ImportGraph,
     Mutant,
@@ -18,6 +19,7 @@ from auditor.core import (
     Setup,
     SourceReport,
     TestCounts,
+    UnauditedFile,
 )
 
 SCHEMA_VERSION = 1
@@ -31,12 +33,13 @@ class Comparison(Struct, kw_only=True):
     fail_on_new: bool = False
     new_survivors: list[str] = []
     now_caught: list[str] = []
+    unjudged: list[str] = []  # each would be a new survivor, if it survived
     new_findings: list[Finding] = []
     resolved_findings: list[Finding] = []
 
 
 class Failure(Struct):
-    """Why the audit could not be carried out."""
+    """Why the audit could not be carried out, or could not come to a verdict."""
 
     cause: str
     remedy: str
@@ -112,6 +115,9 @@ class Result(Struct, kw_only=True):
     tests: TestCounts = field(default_factory=TestCounts)
     coverage: Coverage = field(default_factory=Coverage)
     score: float | None = None
+    score_unfiltered: float | None = None  # with the `filtered` mutants as undetected; null if not all were counted
+    filtered: Filtered = field(default_factory=Filtered)
+    unaudited: list[UnauditedFile] = []
     seconds: float = 0.0
     notices: list[str] = []
     findings: list[Finding] = []
@@ -127,3 +133,8 @@ class Result(Struct, kw_only=True):
     # For learners: 1 shows only the lesson, 2 also the place and diagnosis, 3 also the input; never the finished test.
     hints: int | None = None
     grade: Grade | None = None
+
+    @property
+    def holds_audit(self) -> bool:
+        """The verdict may be `error` even so, for want of judgements."""
+        return self.verdict != "error" or bool(self.mutants or self.unaudited)

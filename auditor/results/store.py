@@ -59,9 +59,14 @@ def load_result(path: Path) -> Result:
             "Upgrade audit, or run the audit again with this release.",
         )
     try:
-        return msgspec.convert(data, Result)
+        result = msgspec.convert(data, Result)
     except ValueError as error:
         raise InputError(f"{path} is damaged: {error}.", _REMEDY) from None
+    if "score_unfiltered" in data:
+        return result
+    from auditor.results.upgrading import upgrade
+
+    return upgrade(result)
 
 
 def to_json(result: Result) -> bytes:

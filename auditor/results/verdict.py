@@ -1,32 +1,85 @@
-"""Why an ungraded result falls short, if it does."""
+"""The scores of an ungraded result, and its verdict. What was not judged never helps it, and never fails it."""
 
 from __future__ import annotations
 
 from msgspec.structs import replace
 
-from auditor.core import exact_score, plural
-from auditor.results.model import Result
+from auditor.core import exact_score, percent, percentage, plural, with_status
+from auditor.results.model import Failure, Result
+
+
+def with_scores(result: Result) -> Result:
+    score = exact_score(result.mutants)
+    unfiltered = exact_score(result.mutants, undetected=result.filtered.mutants)
+    return replace(
+        result,
+        score=None if score is None else percentage(score),
+        score_unfiltered=percentage(unfiltered) if unfiltered is not None and result.filtered.is_complete else None,
+    )
 
 
 def with_verdict(result: Result) -> Result:
-    return replace(result, verdict="fail" if shortfalls(result) else "pass")
+    if shortfalls(result):
+        return replace(result, verdict="fail", error=None)
+    doubt = _doubt(result)
+    return replace(result, verdict="error" if doubt else "pass", error=doubt)
 
 
 def shortfalls(result: Result) -> list[str]:
+    """What falls short, however the mutants without a verdict would have fared."""
     causes = []
     if errors := sorted({finding.code for finding in result.findings if finding.severity == "error"}):
         causes.append(f"the findings include errors ({', '.join(errors)})")
     if result.comparison and result.comparison.fail_on_new and result.comparison.new_survivors:
         causes.append(f"{plural(len(result.comparison.new_survivors), 'new survivor')} since the baseline")
-    required, score = required_score(result), exact_score(result.mutants)
-    if required is not None and score is None:
-        causes.append(f"there is no score to meet the required {required:g}%")
-    elif required is not None and score is not None and score < required:
-        causes.append(f"the score is below the required {required:g}%")
+    if (demand := _demand(result)) and (invalid := [file.path for file in result.unaudited if file.is_invalid]):
+        causes.append(f"{_named(invalid)} is not valid Python, and code that is not audited cannot meet {demand}")
+    required = required_score(result)
+    if required is not None and all(file.is_invalid for file in result.unaudited):
+        best = exact_score(result.mutants, detected=len(with_status(result.mutants, "error")))
+        if best is None:
+            causes.append(f"there is no score to meet the required {required:g}%")
+        elif best < required:
+            causes.append(f"the score is below the required {required:g}%")
     return causes
 
 
 def required_score(result: Result) -> float | None:
     """A shard's score is only a part, and a change that touches no code has none."""
-    is_untouched = result.scope.since is not None and all(m.status in ("ignored", "equivalent") for m in result.mutants)
-    return None if result.scope.shard or is_untouched else result.setup.fail_under
+    has_work = result.unaudited or any(mutant.status not in ("ignored", "equivalent") for mutant in result.mutants)
+    return None if result.scope.shard or (result.scope.since is not None and not has_work) else result.setup.fail_under
+
+
+def _doubt(result: Result) -> Failure | None:
+    """Why a result without a shortfall still cannot pass."""
+    if not (demand := _demand(result)):
+        return None
+    if result.unaudited:
+        return Failure(
+            f"{_named([file.path for file in result.unaudited])} could not be audited, so nothing shows that the "
+            f"tests meet {demand}.",
+            "The finding `unparsable-file` gives the cause. Mend that, or exclude the file.",
+        )
+    lost, required = with_status(result.mutants, "error"), required_score(result)
+    worst, best = exact_score(result.mutants, undetected=len(lost)), exact_score(result.mutants, detected=len(lost))
+    if required is not None and worst is not None and worst < required:
+        doubt = f"the score lies between {percent(worst)} and {percent(best)}, and {required:g}% is required"
+    elif result.comparison and result.comparison.fail_on_new and (unjudged := set(result.comparison.unjudged)):
+        lost, doubt = [mutant for mutant in lost if mutant.id in unjudged], "there may be a new survivor"
+    else:
+        return None
+    first = next((mutant for mutant in lost if mutant.reason), None)
+    return Failure(
+        f"{plural(len(lost), 'mutant')} could not be judged, so {doubt}.",
+        "Remove the cause, and audit again." + (f" For {first.id}, it is: {first.reason}" if first else ""),
+    )
+
+
+def _demand(result: Result) -> str:
+    if (required := required_score(result)) is not None:
+        return f"the required {required:g}%"
+    return "--fail-on-new" if result.comparison and result.comparison.fail_on_new else ""
+
+
+def _named(paths: list[str]) -> str:
+    return paths[0] + (f", like {plural(len(paths) - 1, 'other file')}," if len(paths) > 1 else "")

@@ -133,7 +133,7 @@ def test_junit_counts_agree_with_its_cases():
     for element in (root, *root):
         found = [len(list(element.iter(tag))) for tag in ("testcase", "failure", "error")]
         assert [int(element.get(name)) for name in ("tests", "failures", "errors")] == found
-    assert (root.get("tests"), root.get("failures"), root.get("errors")) == ("12", "5", "1")
+    assert (root.get("tests"), root.get("failures"), root.get("errors")) == ("13", "5", "1")
     assert any(EXPLANATION in failure.text for failure in root.iter("failure"))
 
 

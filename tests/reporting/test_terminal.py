@@ -51,7 +51,7 @@ def test_a_survivor_is_a_diff_under_its_function_and_said_to_be_ours():
         "50.0%: the tests caught 2 of 4 planted bugs",
         "shop/cart.py 1 refund, line 12",
         "1 mutant ignored: 1 marked `no mutate`",
-        "our fault, not that of your tests: 1 the worker died ee000000",
+        "1 mutant could not be judged: 1 the worker died ee000000",
     ],
 )
 def test_the_summary_says(expected):

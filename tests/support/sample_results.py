@@ -47,6 +47,7 @@ def result_of(*mutants, text=SOURCE, **fields):
         tests=TestCounts(collected=5, passed=4, skipped=1),
         coverage=Coverage(75.0, 50.0),
         score=exact_score(mutants),
+        score_unfiltered=exact_score(mutants),
         mutants=list(mutants),
         operators={"ge-to-gt": OperatorNote("boundary", "`>=` becomes `>`.", "Test with both sides equal.")},
         files=[SourceReport(path=path, text=text, coverage=Coverage(75.0, 50.0)) for path in paths],

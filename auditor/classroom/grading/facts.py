@@ -29,6 +29,7 @@ class Facts:
     substitutes: Mapping[str, tuple[str, Mutant]] = field(default_factory=dict)
     mutants: Sequence[Mutant] = ()
     coverage: Coverage = field(default_factory=Coverage)
+    invalid_files: Sequence[str] = ()  # of the solution; neither mutants nor coverage tell of them
 
     def has_earned(self, bug: str) -> bool:
         return bool(self.catchers.get(bug)) or bug in self.substitutes

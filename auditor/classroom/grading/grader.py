@@ -15,9 +15,10 @@ from auditor.classroom.grading.facts import Facts
 from auditor.classroom.grading.prepared import PreparedTask
 from auditor.classroom.grading.scoring import passes, score
 from auditor.classroom.grading.submission import as_project, digest, find_claims
+from auditor.classroom.grading.unjudged import require_judgement
 from auditor.classroom.intake.submission import open_submission
 from auditor.classroom.packets.model import Packet
-from auditor.core import CannotAudit, Coverage, Finding, InputError, Observer, Setup
+from auditor.core import Coverage, Finding, InputError, Observer, Setup
 from auditor.project import Tree
 from auditor.results import Result, assemble, setup_of
 from auditor.version import __version__
@@ -61,10 +62,11 @@ def _grade(prepared: PreparedTask, tree: Tree, claims: Path | None, jobs: int | 
     if packet.task.claims and claims is None:
         message, remedy = f"There is no {packet.task.claims}.", "The brief asks for one; its absence costs nothing."
         result.findings.append(Finding(code="no-report", severity="note", message=message, remedy=remedy))
-    result = _with_grade(result, packet, _facts(assessment, result))
+    facts = _facts(assessment, result)
+    result = _with_grade(result, packet, facts)
     if result.verdict == "fail" and not assessment.checked.counterexamples:
         require_for_skipped(project, packet, assessment.evidence.baseline)
-        _require_believable_mutants(result)
+    require_judgement(packet, facts)
     return result
 
 
@@ -89,6 +91,7 @@ def _facts(assessment: Assessment, result: Result) -> Facts:
         substitutes={bug: (ids[index], mutant) for bug, (index, mutant) in assessment.substitutes.items()},
         mutants=result.mutants,
         coverage=result.coverage if evidence.baseline.kept else Coverage(),
+        invalid_files=[file.path for file in result.unaudited],
     )
 
 
@@ -113,17 +116,3 @@ def _without_solution(prepared: PreparedTask, tree: Tree) -> Result:
     setup = Setup(root=str(tree.root), python=str(prepared.python), python_reason=prepared.python_reason)
     result = Result(tool_version=__version__, command="grade", verdict="fail", setup=setup)
     return _with_grade(result, packet, Facts(findings, dict.fromkeys(packet.behaviours, message), has_run=False))
-
-
-def _require_believable_mutants(result: Result) -> None:
-    """A mutant that we failed to judge must not be what fails a submission."""
-    is_doomed = any(
-        finding.code == "flaky-test" or (finding.severity == "error" and finding.code != "missing-case")
-        for finding in result.findings
-    )
-    lost = next((mutant for mutant in result.mutants if mutant.status == "error"), None)
-    if lost and not is_doomed:
-        raise CannotAudit(
-            f"Mutant {lost.id} ({lost.file}:{lost.line}) could not be judged: {lost.reason}",
-            "Grade the submission again.",
-        )

@@ -11,12 +11,13 @@ from dataclasses import dataclass
 from auditor.classroom.grading.facts import Facts, breaks_only, bugs_about
 from auditor.classroom.packets.format import Measure, Row
 from auditor.classroom.packets.model import Packet
-from auditor.core import DETECTED, UNDETECTED, Finding, Mutant, exact_score, percent, plural
+from auditor.core import DETECTED, UNDETECTED, Finding, Mutant, exact_score, percent, plural, with_status
 
 NOTHING_RAN = "There is no solution, so nothing was run."
 
 _MOST_LISTED = 4
 _LONGEST_CODE = 60
+_OF_ALL_CODE = ("mutation-score", "line-coverage", "branch-coverage")
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,8 @@ class Answer:
 def read(row: Row, packet: Packet, facts: Facts) -> Reading:
     if not facts.has_run:
         return Reading(0, NOTHING_RAN)
+    if facts.invalid_files and row.measure in _OF_ALL_CODE:
+        return Reading(0, f"Not valid Python, so not measured: {listed(facts.invalid_files, ', ')}.", "Mend it.")
     return _MEASURES[row.measure](row, packet, facts)
 
 
@@ -101,13 +104,15 @@ def _own_mutants(row: Row, packet: Packet, facts: Facts) -> Reading:
 
 
 def _mutation_score(row: Row, packet: Packet, facts: Facts) -> Reading:
-    score = exact_score(facts.mutants)
+    lost = len(with_status(facts.mutants, "error"))
+    score = exact_score(facts.mutants, undetected=lost)
     if score is None:
         # Code with nothing to mutate is no fault, but it must be right and tested.
         is_earned = bool(facts.sound) and not facts.counterexamples
         return Reading(100 * is_earned, "There is no mutant to judge.", "Write the solution, and tests for it.")
     killed, alive = (sum(m.status in statuses for m in facts.mutants) for statuses in (DETECTED, UNDETECTED))
-    evidence = f"The tests kill {killed} of {plural(killed + alive, 'mutant')} ({percent(score)})."
+    evidence = f"The tests kill {killed} of {plural(killed + alive + lost, 'mutant')} ({percent(score)})."
+    evidence += f" {lost} could not be judged." * bool(lost)
     return Reading(score, evidence, "Write a test that passes on your code and fails on a surviving mutant.")
 
 
@@ -131,13 +136,13 @@ def _is_caught(name: str, packet: Packet, facts: Facts) -> Answer:
 
 def _kills_own_mutant(behaviour: str, packet: Packet, facts: Facts) -> Answer:
     title, bugs = packet.behaviours[behaviour].title, bugs_about(packet, behaviour)
-    judged = [mutant for mutant in facts.mutants if mutant.status in DETECTED + UNDETECTED]
-    narrow = [mutant for mutant in judged if breaks_only(packet, mutant, behaviour)]
+    counted = with_status(facts.mutants, *DETECTED, *UNDETECTED, "error")
+    narrow = [mutant for mutant in counted if breaks_only(packet, mutant, behaviour)]
     if not narrow and bugs:
         answer = is_tested(behaviour, packet, facts)
         evidence = f'No mutant of this code breaks only "{title}", so the named bug decides. {answer.evidence}'
         return Answer(answer.holds, evidence, answer.remedy)
-    mutants = narrow or [mutant for mutant in judged if behaviour in (mutant.breaks or ())]
+    mutants = narrow or [mutant for mutant in counted if behaviour in (mutant.breaks or ())]
     if not mutants:
         if behaviour in facts.counterexamples or not facts.sound:
             return Answer(False, f'Nothing shows that "{title}" is tested.', "Make it work, and test it.")
@@ -146,7 +151,8 @@ def _kills_own_mutant(behaviour: str, packet: Packet, facts: Facts) -> Answer:
     if killed := next((mutant for mutant in mutants if mutant.status in DETECTED), None):
         return Answer(True, f"{_describe(killed)} {breaks}, and is killed.")
     remedy = packet.bugs[bugs[0]].hint if bugs else f'Add a test of "{title}" that compares exact values.'
-    return Answer(False, f"{_describe(mutants[0])} {breaks}, and survives.", remedy)
+    fate = "could not be judged" if mutants[0].status == "error" else "survives"
+    return Answer(False, f"{_describe(mutants[0])} {breaks}, and {fate}.", remedy)
 
 
 def _share(answers: Sequence[Answer], what: str) -> Reading:

@@ -13,6 +13,7 @@ from auditor.classroom.packets.model import Files
 from auditor.core import CannotAudit, Finding, Mutant, Observer
 from auditor.engine import Judge
 from auditor.execution import Baseline, Bench, Candidate, Planting, vet
+from auditor.mutation import unaudited_files
 from auditor.project import LINE_END, Project
 from auditor.worker.protocol.orders import Job
 
@@ -54,7 +55,10 @@ def plant_own(project: Project, *, changed_from: Files | None = None) -> Plantin
         )
     used = {mutant.operator for mutant in vetted.mutants}
     operators = {name: note for name, note in catalog.notes().items() if name in used}
-    return Planting(vetted.mutants, vetted.candidates, findings, operators)
+    unaudited = unaudited_files(project, vetted.unparsable)
+    return Planting(
+        vetted.mutants, vetted.candidates, findings, operators, notices=planted.notices, unaudited=unaudited
+    )
 
 
 def judge_own(bench: Bench, baseline: Baseline, candidates: Sequence[Candidate], observer: Observer) -> Judge:

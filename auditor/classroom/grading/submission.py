@@ -3,13 +3,17 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Set
 from dataclasses import replace
 from pathlib import Path
 
 from auditor.classroom.grading.prepared import PreparedTask
 from auditor.classroom.packets.model import TASK_FILE, Packet, digest_of, is_test_path
 from auditor.core import InputError
+from auditor.mutation import require_plantable, unaudited_files
 from auditor.project import Options, Project, SourceFile, Tree, discover, imported_names, module_name
+
+_SIZE_REMEDY = "Hand in a solution of small, readable modules, with any bulk data in a file that is not Python."
 
 
 def as_project(prepared: PreparedTask, tree: Tree, jobs: int | None) -> Project | None:
@@ -20,15 +24,23 @@ def as_project(prepared: PreparedTask, tree: Tree, jobs: int | None) -> Project 
             f"The submission {tree.root} and the packet {packet.folder} lie one inside the other.",
             f"Keep them apart, or the tests could read the answers. The packet is the folder with {TASK_FILE}.",
         )
-    if not any(not is_test_path(path) and _names_a_package(path, packet) for path in tree.python_files):
+    if not any(not is_test_path(path) and _names_one_of(path, packet.packages) for path in tree.python_files):
         return None
     project = discover(tree.root, Options(jobs=jobs, sandbox=True))
     sources = _solution(project, tree, packet)
+    tops = {name.partition(".")[0] for name in imported_names(tree, [source.path for source in sources])}
+    unread = tuple(each for each in project.findings if _names_one_of(each.file or "", tops | packet.packages))
+    beyond_us = {file.path for file in unaudited_files(project) if not file.is_invalid}
+    for finding in unread:
+        if finding.file in beyond_us:
+            raise InputError(f"{finding.file} cannot be graded: {finding.evidence}.", _SIZE_REMEDY)
     if not sources:
         return None
+    require_plantable(sources, _SIZE_REMEDY)
     return replace(
         project,
         sources=sources,
+        findings=unread,
         source_labels=tuple(sorted({source.path.partition("/")[0] for source in sources})),
         source_reason="the task's solution",
         python=prepared.python,
@@ -68,8 +80,8 @@ def find_claims(tree: Tree, name: str | None) -> Path | None:
     return next((path for path in paths if path.is_file() and not path.is_symlink()), None)
 
 
-def _names_a_package(path: str, packet: Packet) -> bool:
-    return not packet.packages.isdisjoint(path.removesuffix(".py").split("/"))
+def _names_one_of(path: str, packages: Set[str]) -> bool:
+    return not packages.isdisjoint(path.removesuffix(".py").split("/"))
 
 
 def _solution(project: Project, tree: Tree, packet: Packet) -> tuple[SourceFile, ...]:

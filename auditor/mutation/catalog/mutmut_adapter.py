@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import builtins
 import importlib.util
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cache, partial
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
 
 import libcst as cst
+from libcst.metadata import PositionProvider
 
 from auditor.core import CannotAudit
 from auditor.mutation.catalog import mutmut_matchers
@@ -53,7 +54,35 @@ def mutators(mutation_type: str) -> Iterator[tuple[Mutator, tuple[type, ...]]]:
             yield partial(_edits, operator), _KEYWORDS_AND_OPERATIONS if kind is cst.CSTNode else (kind,)
 
 
+def changes_that_spare(mutation_type: str, tree: Tree, lines: set[int]) -> set[Edit]:
+    """Those that keep every node, space and comma included, which starts on one of these lines. So mutmut decides."""
+    positions = tree.index(_positions)
+    changes = set()
+    for kind, name, operator in operator_table():
+        for node in tree.all(*(each for each in tree.by_kind if name == mutation_type and issubclass(each, kind))):
+            for edit, replacement in _variants(operator, tree, node):
+                lost = set(_walk(node.cst)).difference(_walk(replacement))
+                if lines.isdisjoint(positions[part].start.line for part in lost if part in positions):
+                    changes.add(trimmed(tree.text, edit))
+    return changes
+
+
+def _positions(tree: Tree) -> Mapping[cst.CSTNode, Any]:
+    return cst.MetadataWrapper(tree.root.cst, unsafe_skip_copy=True).resolve(PositionProvider)
+
+
+def _walk(node: cst.CSTNode) -> Iterator[cst.CSTNode]:
+    pending = [node]
+    while pending:
+        yield (node := pending.pop())
+        pending += node.children
+
+
 def _edits(operator: NodeOperator, tree: Tree, node: Node) -> Iterator[Edit]:
+    return (edit for edit, _ in _variants(operator, tree, node))
+
+
+def _variants(operator: NodeOperator, tree: Tree, node: Node) -> Iterator[tuple[Edit, cst.CSTNode]]:
     try:
         mutated = list(operator(node.cst))
     except (cst.CSTValidationError, ValueError):  # no such program, such as `f(a=1, None)`
@@ -65,7 +94,7 @@ def _edits(operator: NodeOperator, tree: Tree, node: Node) -> Iterator[Edit]:
         about = about.parent
     for replacement in mutated:
         text = set_apart(tree, node.outer_start, node.outer_end, _Printer(tree, node).code(replacement))
-        yield _whole_tokens(tree, trimmed(tree.text, Edit(about, node.outer_start, node.outer_end, text)))
+        yield _whole_tokens(tree, trimmed(tree.text, Edit(about, node.outer_start, node.outer_end, text))), replacement
 
 
 def _skipped(node: Node) -> bool:

@@ -7,9 +7,12 @@ from collections.abc import Iterator, Sequence
 
 import libcst as cst
 
+from auditor.mutation.catalog.edit import Edit
 from auditor.mutation.catalog.shapes import body_of, callee, is_docstring, is_logging, last_name
 from auditor.mutation.catalog.tree import Node, Tree
+from auditor.mutation.planting.exemptions import PATTERN, PRAGMA, TYPE, Exemptions
 from auditor.mutation.planting.generating import Candidate
+from auditor.mutation.planting.patterns import matched
 from auditor.mutation.planting.pragmas import protected_lines
 from auditor.project import SourceFile
 
@@ -17,37 +20,42 @@ ANNOTATION = "annotation"
 DOCSTRING = "docstring"
 LOGGING = "logging"
 TYPE_CHECKING = "TYPE_CHECKING"
-PRAGMA = "pragma: no mutate"
 DUPLICATE = "duplicate"
 
 _TYPE_MAKERS = frozenset({"TypeVar", "ParamSpec", "TypeVarTuple", "NewType"})
 
 
 def reasons(
-    source: SourceFile, tree: Tree, candidates: Sequence[Candidate], *, honour_pragmas: bool
-) -> Iterator[str | None]:
-    """One for each candidate; None for those to run."""
+    source: SourceFile, tree: Tree, candidates: Sequence[Candidate], exemptions: Exemptions, *, honour_pragmas: bool
+) -> list[str | None]:
+    """One for each candidate; None for those to run. The tree's own reasons go only to those that we would run."""
     zones = dict(_zones(tree))
     protected = protected_lines(source, tree) if honour_pragmas else set()
-    # An emptied body wins over its duplicates, since its survival says that the function is only pseudo-tested.
-    emptied = {change[1:] for operator, _, change in candidates if operator.function == "empty_body"}
-    seen = set()
-    for operator, _, change in candidates:
+    found: list[str | None] = []
+    alike: dict[object, list[int]] = {}
+    is_matched = matched(source, tree, candidates, exemptions.patterns)
+    for index, (operator, _, change) in enumerate(candidates):
         node = change.node
-        reason = zones.get(node) or next((zones[outer] for outer in node.ancestors() if outer in zones), None)
-        if not reason and protected:
-            anchor, first, last = (
-                bisect_right(source.line_starts, offset)
-                for offset in (node.start, change.start, max(change.start, change.end - 1))
-            )
-            if anchor in protected or not protected.isdisjoint(range(first, last + 1)):
-                reason = PRAGMA
-        if not reason:
-            if change[1:] in seen or (change[1:] in emptied and operator.function != "empty_body"):
-                reason = DUPLICATE
-            else:
-                seen.add(change[1:])
-        yield reason
+        if zone := zones.get(node) or next((zones[outer] for outer in node.ancestors() if outer in zones), None):
+            found.append(zone)
+            continue
+        alike.setdefault(change[1:], []).append(index)
+        if protected and _touches(source, change, protected):
+            found.append(PRAGMA)
+        else:
+            found.append(PATTERN if is_matched[index] else TYPE if operator.name in exemptions.operators else None)
+    for group in alike.values():
+        # An emptied body wins over its duplicates, since its survival says that the function is only pseudo-tested.
+        group.sort(key=lambda index: (found[index] is not None, candidates[index].operator.function != "empty_body"))
+        for index in group[1:]:
+            found[index] = DUPLICATE
+    return found
+
+
+def _touches(source: SourceFile, change: Edit, lines: set[int]) -> bool:
+    offsets = (change.node.start, change.start, max(change.start, change.end - 1))
+    anchor, first, last = (bisect_right(source.line_starts, offset) for offset in offsets)
+    return anchor in lines or not lines.isdisjoint(range(first, last + 1))
 
 
 def _zones(tree: Tree) -> Iterator[tuple[Node, str]]:

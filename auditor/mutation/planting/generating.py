@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from collections.abc import Container
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -10,7 +11,7 @@ from auditor.mutation.catalog.edit import Edit, trimmed, widened
 from auditor.mutation.catalog.functions import FUNCTIONS, Mutator
 from auditor.mutation.catalog.model import Catalog, Operator
 from auditor.mutation.catalog.rewriting import Rewrite, feature
-from auditor.mutation.catalog.tree import Tree
+from auditor.mutation.catalog.tree import Node, Tree
 from auditor.mutation.catalog.vocabulary import MUTMUT_PREFIX
 
 _READABLE_WIDTH = 80
@@ -38,7 +39,7 @@ class Generator:
             if operator.function:
                 self._functions += [(operator, *entry) for entry in _mutators(operator.function)]
 
-    def candidates(self, tree: Tree) -> list[Candidate]:
+    def candidates(self, tree: Tree, skipped: Container[Node] = ()) -> list[Candidate]:
         """In source order; of two that start together, the wider comes first."""
         found = []
         for kind, nodes in tree.by_kind.items():
@@ -46,6 +47,8 @@ class Generator:
             rewrites = self._rewrites.get(kind, {})
             always += rewrites.get(None, [])
             for node in nodes if always or rewrites else ():
+                if node in skipped:
+                    continue
                 for operator, mutate in always + rewrites.get(feature(node), []) if rewrites else always:
                     for edit in mutate(tree, node):
                         change = trimmed(tree.text, edit)

@@ -10,38 +10,61 @@ from itertools import count
 
 import libcst as cst
 
-from auditor.core import Mutant
+from auditor.core import Mutant, Observer
 from auditor.mutation.catalog.model import Catalog
 from auditor.mutation.catalog.tree import Node
+from auditor.mutation.planting.exemptions import Exemptions
 from auditor.mutation.planting.filters import reasons
-from auditor.mutation.planting.generating import Generator
+from auditor.mutation.planting.generating import Candidate, Generator
 from auditor.mutation.planting.parsing import Unparsable, parse
+from auditor.mutation.planting.tables import MAX_TABLE_TOKENS, data_tables
 from auditor.project import SourceFile
+
+_MOST_NAMED = 10
 
 
 @dataclass
 class Planted:
     mutants: list[Mutant] = field(default_factory=list)
     unparsable: dict[str, str] = field(default_factory=dict)  # path -> message
+    tables: list[str] = field(default_factory=list)  # path:line
+
+    @property
+    def notices(self) -> list[str]:
+        places = ", ".join(self.tables[:_MOST_NAMED]) + ", ..." * (len(self.tables) > _MOST_NAMED)
+        return [f"Tables of data with over {MAX_TABLE_TOKENS:,} tokens get no mutants: {places}."] if places else []
 
 
-def plant(sources: Sequence[SourceFile], catalog: Catalog, *, honour_pragmas: bool) -> Planted:
+def plant(
+    sources: Sequence[SourceFile],
+    catalog: Catalog,
+    *,
+    honour_pragmas: bool,
+    exemptions: Exemptions | None = None,
+    observer: Observer | None = None,
+) -> Planted:
     """Mutants come in source order. Filtered ones have the status `ignored`, and a reason."""
     generator, ids, planted = Generator(catalog), _Ids(), Planted()
-    for source in sources:
+    for done, source in enumerate(sources, 1):
         try:
-            planted.mutants += list(_mutants(source, generator, ids, honour_pragmas))
+            tree = parse(source)
+            tables = data_tables(tree)
+            candidates = generator.candidates(tree, {node for table in tables for node in table.walk()})
+            verdicts = reasons(source, tree, candidates, exemptions or Exemptions(), honour_pragmas=honour_pragmas)
+            planted.mutants += _mutants(source, candidates, verdicts, ids)
+            planted.tables += (f"{source.path}:{_position(source, table.start)[0]}" for table in tables)
         except Unparsable as error:
             planted.unparsable[source.path] = str(error)
         except RecursionError:
             planted.unparsable[source.path] = "the code is nested too deeply"
+        if observer:
+            observer.advance(done, len(sources))
     return planted
 
 
-def _mutants(source: SourceFile, generator: Generator, ids: _Ids, honour_pragmas: bool) -> Iterator[Mutant]:
-    tree = parse(source)
-    candidates = generator.candidates(tree)
-    verdicts = reasons(source, tree, candidates, honour_pragmas=honour_pragmas)
+def _mutants(
+    source: SourceFile, candidates: Sequence[Candidate], verdicts: Sequence[str | None], ids: _Ids
+) -> Iterator[Mutant]:
     for (operator, edit, _), reason in zip(candidates, verdicts, strict=True):
         function, original = _qualified_name(edit.node), source.text[edit.start : edit.end]
         line, column = _position(source, edit.start)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from difflib import SequenceMatcher
 from pathlib import Path
 
@@ -12,17 +12,22 @@ from auditor.project import LINE_END, SourceFile
 RENAME_SIMILARITY = 0.5  # as in git
 
 
-def changed_lines(root: Path, commit: str, sources: Sequence[SourceFile]) -> dict[str, set[int]]:
+def changed_lines(
+    root: Path, commit: str, sources: Sequence[SourceFile], undecoded: Mapping[str, bytes]
+) -> dict[str, set[int]]:
+    """For each file that differs; one that only lost lines has none."""
+    current = {source.path: LINE_END.split(source.text) for source in sources}
+    current |= {path: _lines(path, content) for path, content in undecoded.items()}
     blobs = git.blobs_at(root, commit)
-    kept = [source.path for source in sources if source.path in blobs]
+    kept = [path for path in current if path in blobs]
     gone = [path for path in blobs if path.endswith(".py") and not (root / path).exists()]
     contents = git.read_blobs(root, [blobs[path] for path in kept + gone])
     old = {path: _lines(path, content) for path, content in zip(kept + gone, contents, strict=True)}
     changed = {}
-    for source in sources:
-        now = LINE_END.split(source.text)
-        before = old[source.path] if source.path in blobs else _renamed_from(now, (old[path] for path in gone))
-        changed[source.path] = _new_lines(before, now)
+    for path, now in current.items():
+        before = old[path] if path in blobs else _renamed_from(now, (old[name] for name in gone))
+        if before != now:
+            changed[path] = _new_lines(before, now)
     return changed
 
 
@@ -44,7 +49,5 @@ def _renamed_from(now: list[str], gone: Iterable[list[str]]) -> list[str]:
 
 
 def _new_lines(before: list[str], now: list[str]) -> set[int]:
-    if before == now:
-        return set()
     edits = SequenceMatcher(None, before, now, autojunk=False).get_opcodes()
     return {index + 1 for kind, _, _, start, end in edits if kind != "equal" for index in range(start, end)}

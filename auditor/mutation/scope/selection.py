@@ -1,6 +1,8 @@
-"""The stage between planting and judging."""
+"""The part of the work that --since and --shard choose."""
 
 from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
 
 from auditor.core import Mutant, Scope
 from auditor.mutation.scope.changes import changed_lines
@@ -8,12 +10,30 @@ from auditor.mutation.scope.git import fork_point
 from auditor.mutation.scope.shards import take_shard
 from auditor.project import Project
 
+# The changed lines of each file that is part of the work; None stands for all of them.
+Changes = Mapping[str, set[int] | None]
 
-def select_mutants(project: Project, mutants: list[Mutant]) -> tuple[list[Mutant], Scope]:
-    """The planted mutants that this audit is to judge, in their order."""
-    if project.since is not None:
-        changed = changed_lines(project.root, fork_point(project.root, project.since), project.sources)
-        mutants = [m for m in mutants if not changed[m.file].isdisjoint(range(m.line, m.end_line + 1))]
+
+def changes_of(project: Project) -> Changes:
+    """Of the sources, those that are excluded, and those that could not be read."""
+    unread = [finding.file for finding in project.findings if finding.file]
+    sources = (*project.sources, *project.excluded)
+    if project.since is None:
+        return dict.fromkeys([*unread, *(source.path for source in sources)])
+    commit = fork_point(project.root, project.since)
+    return changed_lines(project.root, commit, sources, {path: project.read(path) for path in unread})
+
+
+def on_changed_lines(mutants: Sequence[Mutant], changes: Changes) -> list[Mutant]:
+    def is_changed(mutant: Mutant) -> bool:
+        lines = changes.get(mutant.file, set())
+        return lines is None or not lines.isdisjoint(range(mutant.line, mutant.end_line + 1))
+
+    return list(filter(is_changed, mutants))
+
+
+def select_shard(project: Project, mutants: list[Mutant]) -> tuple[list[Mutant], Scope]:
+    """The mutants that this audit is to judge, in their order."""
     if project.shard is None:
         return mutants, Scope(project.since)
     shard = take_shard(project, mutants, *project.shard)

@@ -32,7 +32,7 @@ def _work(mutants: Sequence[Mutant]) -> int:
 
 def _fingerprint(project: Project, mutants: Sequence[Mutant]) -> str:
     """Leaves out what differs between the machines of one audit, such as the project's place and the job count."""
-    paths = sorted({*project.test_files, *(source.path for source in project.sources)})
+    paths = sorted({*project.test_files, *(source.path for source in (*project.sources, *project.excluded))})
     files = {path: hashlib.sha256(project.read(path)).hexdigest() for path in paths}
-    facts = [__version__, files, project.pytest_args, project.fail_under, [mutant.id for mutant in mutants]]
+    facts = [__version__, files, project.pytest_args, project.fail_under, [(m.id, m.reason) for m in mutants]]
     return hashlib.sha256(json.dumps(facts).encode()).hexdigest()

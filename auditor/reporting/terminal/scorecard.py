@@ -7,6 +7,8 @@ from auditor.reporting.terminal.findings import write_findings
 from auditor.reporting.terminal.next_tests import write_next_tests
 from auditor.reporting.terminal.page import Page, Span
 from auditor.reporting.terminal.survivors import write_survivors
+from auditor.reporting.terminal.unscored import write_unscored
+from auditor.reporting.wording import caveats
 from auditor.results import Grade, GradeRow, Result
 
 _INDENT = " " * 7
@@ -16,6 +18,7 @@ def write_scorecard(page: Page, result: Result, grade: Grade) -> None:
     write_findings(page, result.findings)
     write_next_tests(page, result)
     write_survivors(page, result)
+    write_unscored(page, result, "error")
     _write_behaviours(page, grade)
     _write_bugs(page, grade)
     if grade.prompts:
@@ -75,7 +78,7 @@ def _write_verdict(page: Page, result: Result, grade: Grade) -> None:
     row("Tests", f"{tests.collected} collected: {tests.passed} passed, {tests.failed} failed, {tests.skipped} skipped")
     if result.score is not None:
         row("Mutants", f"{percent(result.score)} killed, of those that count")
-    for notice in result.notices:
+    for notice in [*caveats(result), *result.notices]:
         row("Note", notice)
     if not result.setup.confined and result.cases:
         row("Note", "The submission ran unconfined.")

@@ -13,7 +13,7 @@ from auditor.reporting.terminal.scorecard import write_scorecard
 from auditor.reporting.terminal.scores import score_tone, write_scores
 from auditor.reporting.terminal.survivors import write_survivors, write_unreached
 from auditor.reporting.terminal.unscored import write_unscored
-from auditor.reporting.wording import place_name, scope_note, verdict_reason
+from auditor.reporting.wording import caveats, place_name, scope_note, verdict_label, verdict_reason
 from auditor.results import Result
 
 
@@ -60,6 +60,8 @@ def _write_totals(page: Page, result: Result) -> None:
         )
         caught = f"{counts['killed'] + counts['timeout']:,} of {plural(len(judged(result.mutants)), 'planted bug')}"
         row("Score", f"{percent(result.score)}: the tests caught {caught}", score_tone(result.score))
+    for caveat in caveats(result):
+        row("", caveat, "warning")
     row("Time", f"{result.seconds:.1f} s")
     for notice in filter(None, [scope_note(result), *result.notices]):
         row("Note", notice)
@@ -69,12 +71,17 @@ def _write_totals(page: Page, result: Result) -> None:
 
 def _verdict(result: Result) -> str:
     """Empty for a pass with nothing demanded, since "pass" beside a poor score would read as praise."""
-    word, reason = "not audited" if result.verdict == "error" else result.verdict, verdict_reason(result)
+    word, reason = (
+        verdict_label(result).lower() if result.verdict == "error" else result.verdict,
+        verdict_reason(result),
+    )
     return f"{word}: {reason}" if reason else "" if word == "pass" else word
 
 
 def _write_next_steps(page: Page, result: Result, show: str | None) -> None:
     steps: list[tuple[str, str | None]] = []
+    if result.error and result.error.remedy:
+        steps.append((result.error.remedy, None))
     if any(finding.severity == "error" for finding in result.findings):
         steps.append(("Fix the errors under Findings first; until then the suite cannot be trusted.", None))
     # The tests with which the summary leads have scrolled away by now.

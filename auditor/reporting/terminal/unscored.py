@@ -13,12 +13,12 @@ MAX_IDS = 5
 _EXPLANATIONS = {
     "ignored": "ignored",
     "equivalent": "shown to change nothing",
-    "error": "could not be judged; that is our fault, not that of your tests",
+    "error": "could not be judged",
 }
 
 
-def write_unscored(page: Page, result: Result) -> None:
-    by_status = grouped(with_status(result.mutants, *_EXPLANATIONS), lambda mutant: mutant.status)
+def write_unscored(page: Page, result: Result, *statuses: str) -> None:
+    by_status = grouped(with_status(result.mutants, *statuses or _EXPLANATIONS), lambda mutant: mutant.status)
     if not by_status:
         return
     page.heading("Left out of the score")
@@ -30,7 +30,8 @@ def write_unscored(page: Page, result: Result) -> None:
         by_reason = grouped(mutants, lambda mutant: mutant.reason or "no reason was recorded")
         shown = page.first(sorted(by_reason.items(), key=lambda item: -len(item[1])), MAX_REASONS)
         for reason, group in shown:
-            text = reason if page.complete or len(reason) <= MAX_REASON_WIDTH else reason[:MAX_REASON_WIDTH] + "..."
+            width = MAX_REASON_WIDTH * (3 if is_fault else 1)  # It may end in a long path, and the remedy.
+            text = reason if page.complete or len(reason) <= width else reason[:width] + "..."
             page.paragraph(text, lead=f"{len(group):>6,}  ")
             if is_fault:
                 ids = [mutant.id for mutant in page.first(group, MAX_IDS)]

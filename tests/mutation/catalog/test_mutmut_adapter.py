@@ -1,6 +1,7 @@
 """The contract with mutmut's internal operator table. A failure here means that its range in pyproject.toml moved."""
 
 import ast
+import re
 import subprocess
 import sys
 
@@ -8,6 +9,8 @@ import pytest
 
 from auditor.mutation.catalog.load import load_catalog
 from auditor.mutation.catalog.mutmut_adapter import operator_table
+from auditor.mutation.catalog.mutmut_types import operators_of_types
+from auditor.mutation.planting.exemptions import Exemptions, is_exempt
 from auditor.mutation.planting.stage import plant
 from auditor.project.source import SourceFile
 
@@ -94,3 +97,25 @@ def test_operators_load_without_the_rest_of_mutmut(tmp_path):
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True, cwd=tmp_path).strip() == "[]"
     assert [path.name for path in tmp_path.iterdir()] == ["pyproject.toml"]
+
+
+@pytest.mark.parametrize(
+    ("patterns", "types"),
+    [
+        (["split", "case 2", "not in"], ["string"]),
+        (["maxsplit", r"if \(item", "# next", r"total \+="], ["operator"]),
+        (["separator", "match total", "^def", "break"], ["assignment", "string.lower"]),
+    ],
+)
+def test_its_settings_leave_out_what_they_do_in_mutmut(tmp_path, patterns, types):
+    settings = f"do_not_mutate_patterns = {patterns}\ndisable_mutation_types = {types}".replace("\\\\", "\\")
+    (tmp_path / "pyproject.toml").write_text(f'[tool.mutmut]\nsource_paths = ["."]\n{settings}\n')
+    real = subprocess.run(
+        [sys.executable, "-c", REAL_MUTMUT], input=SAMPLE, cwd=tmp_path, capture_output=True, text=True, check=True
+    )
+    source = SourceFile("m.py", SAMPLE, "utf-8")
+    exemptions = Exemptions(tuple(map(re.compile, patterns)), operators_of_types(types))
+    mutants = plant([source], MUTMUT, honour_pragmas=True, exemptions=exemptions).mutants
+    ours = {ast.dump(ast.parse(source.with_mutant(mutant))) for mutant in mutants if mutant.status != "ignored"}
+    assert any(map(is_exempt, mutants))
+    assert ours == set(real.stdout.splitlines())

@@ -10,7 +10,7 @@ from sample_results import mutant
 
 from auditor.cli.main import main
 from auditor.core.errors import InputError
-from auditor.mutation.scope.selection import select_mutants
+from auditor.mutation.scope.selection import changes_of, on_changed_lines, select_shard
 from auditor.project.discovery import discover
 from auditor.project.model import Options
 
@@ -75,7 +75,7 @@ def chosen(since, *extra):
         for source in project.sources
         for line in range(1, source.text.count("\n") + 1)
     ]
-    return [each.id for each in select_mutants(project, [*mutants, *extra])[0]]
+    return [each.id for each in on_changed_lines([*mutants, *extra], changes_of(project))]
 
 
 def test_committed_staged_unstaged_and_untracked_changes_count(git):
@@ -143,7 +143,7 @@ def test_shards_are_even_and_know_when_the_tests_differ(git):
     mutants = [mutant(f"{size}-{n}", function=f"f{size}") for size in range(1, 13) for n in range(size)]
 
     def take(index):
-        return select_mutants(discover(".", Options(shard=f"{index}/3")), mutants)
+        return select_shard(discover(".", Options(shard=f"{index}/3")), mutants)
 
     parts = [take(index) for index in (1, 2, 3)]
     assert sorted(each.id for part, _ in parts for each in part) == sorted(each.id for each in mutants)
