@@ -24,6 +24,8 @@ from auditor.project import Project
 if TYPE_CHECKING:
     from auditor.mutation import Catalog, Changes
 
+_MOST_EXCLUDED = 20_000  # Compiling more of their mutants would take away the point of excluding files.
+
 
 @dataclass(frozen=True)
 class Planting:
@@ -45,7 +47,8 @@ def plant_and_vet(project: Project, catalog: Catalog, observer: Observer | None 
 
     changes, honour = changes_of(project), project.honours_pragmas
     sources = [source for source in project.sources if source.path in changes]
-    planted = plant(sources, catalog, honour_pragmas=honour, exemptions=exemptions_of(project), observer=observer)
+    exemptions, shards = exemptions_of(project), project.shard[1] if project.shard else 1
+    planted = plant(sources, catalog, honour_pragmas=honour, exemptions=exemptions, observer=observer, shards=shards)
     stale = dismiss(planted.mutants, project.dismissed if honour else {})
     selected, scope = select_shard(project, on_changed_lines(planted.mutants, changes))
     vetted = vet(project, selected, observer)
@@ -75,16 +78,17 @@ def _filtered(project: Project, catalog: Catalog, changes: Changes, vetted: Vett
     excluded = [source for source in project.excluded if source.path in changes]
     if counted := few_enough(excluded):
         observer.stage("Counting the mutants of excluded files")
-    planted = plant(counted, catalog, honour_pragmas=False, observer=observer)
+    planted = plant(counted, catalog, honour_pragmas=False, observer=observer, shards=None)
     index, count = project.shard or (1, 1)
-    hidden = [m for m in on_changed_lines(planted.mutants, changes) if m.status != "ignored"][index - 1 :: count]
-    mutants = [*unignored(filter(is_exempt, vetted.mutants)), *hidden]
+    hidden = [m for m in on_changed_lines(planted.mutants, changes) if m.status != "ignored"]
+    is_complete = len(counted) == len(excluded) and len(hidden) <= _MOST_EXCLUDED
+    share = hidden[index - 1 :: count] if len(hidden) <= _MOST_EXCLUDED else []
+    mutants = [*unignored(filter(is_exempt, vetted.mutants)), *share]
     paths = {mutant.file for mutant in mutants} | planted.unparsable.keys()
     sources = tuple(source for source in (*project.sources, *counted) if source.path in paths)
     found = vet(replace(project, sources=sources), mutants, observer)
     # A file that Python refuses too has no mutant to count.
-    is_complete = len(counted) == len(excluded) and planted.unparsable.keys() <= found.unparsable.keys()
-    return Filtered(len(found.candidates), is_complete)
+    return Filtered(len(found.candidates), is_complete and planted.unparsable.keys() <= found.unparsable.keys())
 
 
 def _unparsable_findings(project: Project, vetted: Vetted, unplanted: Mapping[str, str]) -> list[Finding]:

@@ -56,7 +56,7 @@ def _doubt(result: Result) -> Failure | None:
         return None
     if result.unaudited:
         return Failure(
-            f"{_named([file.path for file in result.unaudited])} could not be audited, so nothing shows that the "
+            f"Since {_named([file.path for file in result.unaudited])} could not be audited, nothing shows that the "
             f"tests meet {demand}.",
             "The finding `unparsable-file` gives the cause. Mend that, or exclude the file.",
         )
@@ -82,4 +82,4 @@ def _demand(result: Result) -> str:
 
 
 def _named(paths: list[str]) -> str:
-    return paths[0] + (f", like {plural(len(paths) - 1, 'other file')}," if len(paths) > 1 else "")
+    return f"the file {paths[0]}" + (f", like {plural(len(paths) - 1, 'other file')}," if len(paths) > 1 else "")

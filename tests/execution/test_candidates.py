@@ -102,11 +102,23 @@ def test_a_huge_file_can_be_excluded(tmp_path, whole):
     assert found.filtered == Filtered(len(whole.candidates) - len(found.candidates), is_complete=False)
 
 
+def test_too_many_excluded_mutants_are_not_counted(tmp_path, monkeypatch):
+    monkeypatch.setattr("auditor.execution.candidates._MOST_EXCLUDED", 1)
+    assert planting(tmp_path, settings('[tool.audit]\nexclude = ["hard.py"]')).filtered == Filtered(0, False)
+
+
 def test_many_files_count_together_and_long_strings_do_not(monkeypatch):
     monkeypatch.setattr(size, "MAX_TOKENS", 100)
     require_plantable([SourceFile("text.py", f'x = """{HUGE}"""  # {"a " * 200}', "utf-8")])
     with pytest.raises(InputError, match="too large for one audit"):
         require_plantable([SourceFile(f"m{n}.py", EASY, "utf-8") for n in range(11)])
+
+
+def test_too_many_mutants_need_shards(tmp_path, whole, monkeypatch):
+    monkeypatch.setattr(size, "MAX_MUTANTS", len(whole.mutants) - 1)
+    with pytest.raises(InputError, match="--shard"):
+        planting(tmp_path)
+    assert planting(tmp_path, shard="1/2").candidates
 
 
 def test_a_long_table_of_data_is_named_and_not_mutated(tmp_path):

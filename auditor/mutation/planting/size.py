@@ -11,6 +11,7 @@ from auditor.project import SourceFile
 
 MAX_FILE_TOKENS = 200_000  # libcst holds a whole file at once, at about 1.3 kB a token
 MAX_TOKENS = 3_000_000
+MAX_MUTANTS = 150_000  # for each shard; judging takes about 10 kB for each
 
 # Near enough, and ten times as fast as `tokenize`.
 _TOKEN = re.compile(
@@ -35,6 +36,14 @@ def require_plantable(sources: Sequence[SourceFile], remedy: str = "") -> None:
                     f"The source is too large for one audit: it has more than {MAX_TOKENS:,} tokens of code.",
                     remedy or f"Leave a part of it out {_WAYS_OUT}",
                 )
+
+
+def require_few_mutants(count: int, shards: int) -> None:
+    if count > MAX_MUTANTS * shards:
+        raise InputError(
+            f"The source is too large for one audit: it has more than {MAX_MUTANTS * shards:,} mutants.",
+            f"Use more shards (--shard), or leave a part of it out {_WAYS_OUT}",
+        )
 
 
 def few_enough(sources: Iterable[SourceFile]) -> list[SourceFile]:

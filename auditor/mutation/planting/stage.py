@@ -17,6 +17,7 @@ from auditor.mutation.planting.exemptions import Exemptions
 from auditor.mutation.planting.filters import reasons
 from auditor.mutation.planting.generating import Candidate, Generator
 from auditor.mutation.planting.parsing import Unparsable, parse
+from auditor.mutation.planting.size import require_few_mutants
 from auditor.mutation.planting.tables import MAX_TABLE_TOKENS, data_tables
 from auditor.project import SourceFile
 
@@ -42,8 +43,12 @@ def plant(
     honour_pragmas: bool,
     exemptions: Exemptions | None = None,
     observer: Observer | None = None,
+    shards: int | None = 1,
 ) -> Planted:
-    """Mutants come in source order. Filtered ones have the status `ignored`, and a reason."""
+    """Mutants come in source order. Filtered ones have the status `ignored`, and a reason.
+
+    Raises InputError once there are too many for that number of `shards`; None is for mutants that nobody will judge.
+    """
     generator, ids, planted = Generator(catalog), _Ids(), Planted()
     for done, source in enumerate(sources, 1):
         try:
@@ -57,6 +62,8 @@ def plant(
             planted.unparsable[source.path] = str(error)
         except RecursionError:
             planted.unparsable[source.path] = "the code is nested too deeply"
+        if shards:
+            require_few_mutants(len(planted.mutants), shards)
         if observer:
             observer.advance(done, len(sources))
     return planted
