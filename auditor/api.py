@@ -46,8 +46,8 @@ def audit(
     """Plants bugs in a private copy of the project at `path`, and tells which of them its tests notice.
 
     The arguments are the options of `audit mutate`; one that is left out is taken from `[tool.audit]`.
-    Prints nothing and stores nothing. Work that falls short has the verdict "fail"; where there can be no
-    verdict, this raises `AuditError`, which holds a `cause` and a `remedy`.
+    Prints nothing and stores nothing. Work that falls short has the verdict "fail", and "error" where unjudged work
+    leaves a threshold open. Where there can be no audit, this raises `AuditError`, with a `cause` and a `remedy`.
     """
     options = Options(
         source=_strings(source),

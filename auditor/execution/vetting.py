@@ -13,6 +13,7 @@ import msgspec
 from auditor.core import Mutant, Observer
 from auditor.execution.launcher import BOOT_SCRIPT, cannot_start
 from auditor.project import Project, SourceFile
+from auditor.sandbox import Guard
 from auditor.worker.protocol.orders import Edit, Lines, Swap, Unit, Vetting
 
 _PATIENCE = 600
@@ -89,12 +90,7 @@ def _batches(sources: Sequence[SourceFile], mutants: Sequence[Mutant]) -> Iterat
 
 def _ask(project: Project, order: dict[str, object]) -> Any:
     try:
-        worker = subprocess.run(
-            [project.python, "-I", "-S", BOOT_SCRIPT, "vet"],
-            input=json.dumps(order).encode(),
-            capture_output=True,
-            timeout=_PATIENCE,
-        )
+        worker = Guard().run([project.python, "-I", "-S", BOOT_SCRIPT, "vet"], json.dumps(order).encode(), _PATIENCE)
         reply = json.loads(worker.stdout)
     except (OSError, subprocess.TimeoutExpired) as error:
         raise cannot_start(project, getattr(error, "strerror", None) or "It did not answer.") from None

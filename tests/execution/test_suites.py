@@ -143,6 +143,7 @@ def test_waits():
     root = write_tree(tmp_path / "work", {"lib.py": CODE, "test_lib.py": waits})
     (scratch := tmp_path / "scratch").mkdir()
     command = [sys.executable, "-m", "auditor", "mutate", root, "--engine", engine, "--jobs", "1"]
+    command += ["--allow-write", pipe]
     inherited = signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job begins with it ignored.
     process = subprocess.Popen(command, env={**os.environ, "TMPDIR": str(scratch)}, stderr=subprocess.PIPE)
     signal.signal(signal.SIGINT, inherited)
