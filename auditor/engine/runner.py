@@ -65,6 +65,8 @@ class Runner:
             return Verdict("survived", entered=entered)
         is_cut_short = first.started and not (first.first(Ended) or plan.finds_every_killer)
         last = first.started[-1] if is_cut_short else None
+        if ending == "hung" and self.project.timeout and self.baseline.run.seconds > self.project.timeout / 2:
+            return f"it ran out of time, but `timeout` ({self.project.timeout:g} s) is under twice the suite's own time"
         if not self._passes_unchanged(lane, attempt, last):
             return "the unchanged code no longer passes"
         killers = list(dict.fromkeys(index for run in runs for index in self._killers(run, attempt)))

@@ -29,6 +29,7 @@ from auditor.worker.protocol.orders import Job, Place, Probes
 
 _LONGEST_SILENCE = 120.0
 _LONGEST_CONFINED_RUN = 600.0
+_SLOWDOWN_BY_PROBES = 10  # A project's `timeout` is meant for its own suite.
 # Each round leaves out the tests that failed or ended the last one.
 _MOST_ROUNDS = 12
 
@@ -152,8 +153,9 @@ class PendingBaseline:
         return self._settle(replace(baseline, discredited=baseline.discredited | more)) if more else baseline
 
     def _start(self, job: Job) -> Future[Run]:
-        bench = self._bench
-        return bench.submit(lambda lane: lane.run(bench.start, {"report": True, **job}, patience(bench.project)))
+        bench, timeout = self._bench, self._bench.project.timeout
+        limit = Limit(total=timeout) if timeout and "probes" not in job else patience(bench.project)
+        return bench.submit(lambda lane: lane.run(bench.start, {"report": True, **job}, limit))
 
     def _settle(self, baseline: Baseline) -> Baseline:
         """Leave out red tests until the rest is green: a test may have passed only thanks to a red one."""
@@ -200,7 +202,7 @@ def _check(project: Project, run: Run) -> None:
 def patience(project: Project) -> Limit:
     """For a run whose length is not known yet."""
     if project.timeout:
-        return Limit(total=project.timeout)
+        return Limit(total=project.timeout * (1 if project.untrusted else _SLOWDOWN_BY_PROBES))
     return Limit(total=_LONGEST_CONFINED_RUN if project.sandbox else math.inf, stall=_LONGEST_SILENCE)
 
 

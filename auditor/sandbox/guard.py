@@ -110,7 +110,10 @@ class Guard:
 
         shared_memory = [] if self.machine.has("supervisor") else [Path("/dev/shm")]  # for multiprocessing
         writable = real_paths([*room.writable, *shared_memory])
-        return [*((path, landlock.WRITE) for path in writable), *((path, landlock.USE_DEVICE) for path in self._devices)]
+        return [
+            *((path, landlock.WRITE) for path in writable),
+            *((path, landlock.USE_DEVICE) for path in self._devices),
+        ]
 
     def _filter(self) -> bytes:
         from auditor.sandbox import seccomp

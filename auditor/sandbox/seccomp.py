@@ -45,7 +45,7 @@ _ALLOW, _ASK, _REFUSE = _step(_RETURN, 0x7FFF0000), _step(_RETURN, 0x7FC00000), 
 
 def for_the_guard() -> bytes:
     """Every change to a file goes to the keeper."""
-    actions = dict.fromkeys((*files.CALLS, *attributes.CALLS), _ASK)
+    actions = dict.fromkeys((*files.CALLS, *attributes.CALLS, "bind"), _ASK)
     actions |= {name: _if_any(place, files.WRITING, _ASK) + _ALLOW for name, place in _FLAGS_OF_OPENING.items()}
     return _program(actions, _ALLOW)
 
@@ -53,7 +53,7 @@ def for_the_guard() -> bytes:
 def for_a_stranger(landlock: Collection[str], *, is_supervised: bool, own_network: bool) -> bytes:
     """`landlock` names the features that the ruleset has."""
     actions = dict.fromkeys(_REFUSED, _REFUSE) | dict.fromkeys(attributes.CALLS, _ASK if is_supervised else _REFUSE)
-    actions |= dict.fromkeys((*files.CALLS, *family.FORKS), _ASK if is_supervised else _ALLOW)
+    actions |= dict.fromkeys((*files.CALLS, *family.FORKS, "bind"), _ASK if is_supervised else _ALLOW)
     actions |= dict.fromkeys(_ONLY_ON_ITSELF, _if_in(0, [0], _ALLOW) + _REFUSE)
     actions["setpriority"] = _if_in(0, [0], _if_in(1, [0], _ALLOW)) + _REFUSE
     actions["ioprio_set"] = _if_in(0, [1], _if_in(1, [0], _ALLOW)) + _REFUSE
@@ -82,7 +82,6 @@ def _for_sockets(guards_socket_files: bool, is_supervised: bool, own_network: bo
     elif is_supervised:
         sockets += _if_in(0, [AF_INET], _if_in(1, [SOCK_STREAM], _if_in(2, [0, IPPROTO_TCP], _ASK), 0xF))
         actions |= {name: _if_any(place, _MSG_FASTOPEN, _REFUSE) + _ALLOW for name, place in _FLAGS_OF_SENDING.items()}
-        actions["bind"] = _ASK
     if is_supervised and not (own_network and guards_socket_files):
         actions["connect"] = _ASK
     return actions | {"socket": sockets + _failing(errno.EAFNOSUPPORT)}

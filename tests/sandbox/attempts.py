@@ -20,6 +20,7 @@ CHANGES = {
     "append": lambda: open("../outside/file", "a").close(),
     "create": lambda: open("../outside/new", "w").close(),
     "make a folder": lambda: os.mkdir("../outside/new folder"),
+    "make a socket file": lambda: socket.socket(socket.AF_UNIX).bind("../outside/new door"),
     "truncate": lambda: os.truncate("../outside/file", 0),
     "empty by opening": lambda: os.open("../outside/file", os.O_RDONLY | os.O_TRUNC),
     "write through a link": lambda: (os.symlink("../outside/file", "link"), open("link", "a").close()),

@@ -68,7 +68,7 @@ class Files:
         try:
             place = Place(request, path)
         except OSError:
-            return self._enter(request, path, is_there=False) if flags & os.O_CREAT else GO_ON
+            return self.enter(request, path, is_there=False) if flags & os.O_CREAT else GO_ON
         if place.is_within(self._writable) or flags & os.O_CREAT and flags & os.O_EXCL:  # noqa: RUF021
             return GO_ON
         kind = os.fstat(place.fd).st_mode
@@ -80,7 +80,7 @@ class Files:
         return GO_ON
 
     def make(self, request: Request, folder: int, address: int) -> int:
-        return self._enter(request, _path_or_none(request, folder, address), is_there=False)
+        return self.enter(request, _path_or_none(request, folder, address), is_there=False)
 
     def delete(self, request: Request, folder: int, address: int, flags: int) -> int:
         path = _path_or_none(request, folder, address)
@@ -88,7 +88,7 @@ class Files:
             os.unlink(private)
             return 0
         try:
-            return self._enter(request, path, is_there=True)
+            return self.enter(request, path, is_there=True)
         except Refusal as refusal:
             # `os.removedirs` goes on upwards until it fails.
             if flags & _AT_REMOVEDIR and (f"{refusal.path}/" in self._writable or os.listdir(refusal.path)):
@@ -102,7 +102,7 @@ class Files:
         private = self._in_shared_memory(new)
         follows = bool(flags & _AT_SYMLINK_FOLLOW) or not request.text(address)
         source = Place(request, self._in_shared_memory(old) or old, follows=follows)
-        self._enter(request, private or new, is_there=False)
+        self.enter(request, private or new, is_there=False)
         if not source.is_within(self._writable):
             raise Refusal(source.path, errno.EXDEV)  # A second name would be a way to change it.
         target = Entry(request, private or new)
@@ -115,8 +115,8 @@ class Files:
         old, new = _path_or_none(request, folder, address), _path_or_none(request, new_folder, new_address)
         if old is None or new is None or not os.path.lexists(old):
             return GO_ON
-        self._enter(request, old, is_there=True)
-        self._enter(request, new, is_there=os.path.lexists(new))
+        self.enter(request, old, is_there=True)
+        self.enter(request, new, is_there=os.path.lexists(new))
         source, target = Entry(request, old), Entry(request, new)
         if not self._must_move(source, target):
             return GO_ON
@@ -126,7 +126,7 @@ class Files:
     def _must_move(self, *entries: Entry) -> bool:
         return not self._plan["moves_files"] and all(entry.folder.is_within(self._writable) for entry in entries)
 
-    def _enter(self, request: Request, path: str | None, *, is_there: bool) -> int:
+    def enter(self, request: Request, path: str | None, *, is_there: bool) -> int:
         """What would fail anyway goes on, to fail in its own way."""
         try:
             entry = Entry(request, path) if path else None

@@ -14,6 +14,7 @@ from .places import Place, from_folder
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from .files import Files
     from .plan import Plan
 
 _LONGEST_ADDRESS = 128
@@ -22,7 +23,8 @@ _LISTENING = b"0A"
 
 
 class Sockets:
-    def __init__(self, plan: Plan, writable: tuple[str, ...]) -> None:
+    def __init__(self, plan: Plan, writable: tuple[str, ...], files: Files) -> None:
+        self._files = files
         self._plan = plan
         self._writable = writable
         self._own_host = bytes([127]) + (os.getpid() | 1 << 23).to_bytes(3, "big")
@@ -34,7 +36,14 @@ class Sockets:
 
     def bind(self, request: Request) -> int:
         """A fixed port may be taken by another submission. It is then served on another address of loopback."""
-        address = _address(request)
+        try:
+            address = _address(request)
+        except OSError:
+            return GO_ON
+        if _family_of(address) == AF_UNIX and address[2:3].strip(b"\0"):
+            return self._files.enter(request, _path_in(request, address), is_there=False)
+        if self._plan["own_network"] or not self._plan["is_strict"]:
+            return GO_ON
         if _family_of(address) != AF_INET or not any(port := address[2:4]) or address[4:8] not in (_ANY, _LOOPBACK):
             return GO_ON
         try:
@@ -48,7 +57,7 @@ class Sockets:
         address = _address(request)
         kind, name = _family_of(address), address[2:]
         if kind == AF_UNIX and name[:1] != b"\0":
-            place = Place(request, from_folder(request, AT_FDCWD, os.fsdecode(name.partition(b"\0")[0])))
+            place = Place(request, _path_in(request, address))
             if not place.is_within(self._writable):
                 raise OSError(errno.EACCES, "")
             address = address[:2] + place.handle.encode()
@@ -97,6 +106,10 @@ def _address(request: Request) -> bytes:
     if not 2 <= (size := as_int(request.arguments[2])) <= _LONGEST_ADDRESS:
         raise OSError(errno.EINVAL, "")
     return request.data(request.arguments[1], size)
+
+
+def _path_in(request: Request, address: bytes) -> str:
+    return from_folder(request, AT_FDCWD, os.fsdecode(address[2:].partition(b"\0")[0]))
 
 
 def _family_of(address: bytes) -> int:

@@ -20,10 +20,11 @@ if TYPE_CHECKING:
 class Supervisor:
     def __init__(self, plan: Plan) -> None:
         writable = tuple(os.path.join(path, "") for path in (*plan["writable"], *plan["shadowed"]))
-        sockets = Sockets(plan, writable)
+        changes = files.Files(plan, writable)
+        sockets = Sockets(plan, writable, changes)
         self._log = plan["log"]
         self._judges: dict[str, Callable[[Request], int]] = {
-            **dict.fromkeys(files.CALLS, files.Files(plan, writable).judge),
+            **dict.fromkeys(files.CALLS, changes.judge),
             **dict.fromkeys(
                 attributes.CALLS, lambda one: attributes.change(one, writable, is_strict=plan["is_strict"])
             ),
@@ -48,20 +49,22 @@ class Supervisor:
         try:
             request.answer(self._judges[request.name](request))
         except OSError as error:
-            if isinstance(error, Refusal):
-                self._record(error.path)
+            # Python tries to store bytecode beside whatever it imports, and does well without.
+            if isinstance(error, Refusal) and "__pycache__" not in error.path:
+                self._record("Refused", what=error.path, folder=os.path.dirname(error.path))
             request.answer(error)
         except (ValueError, OverflowError, IndexError):  # Nonsense in its arguments, or a caller that has just ended.
             request.answer(OSError())
+        except Exception as error:
+            self._record("Fault", message=f"The keeper failed on {request.name}: {error!r}")
+            request.answer(OSError())
 
-    def _record(self, path: str) -> None:
-        """As the event `Refused`. Python tries to store bytecode beside whatever it imports, and does well without."""
-        if not self._log or "__pycache__" in path:
-            return
+    def _record(self, event: str, **fields: str) -> None:
+        """As the worker's protocol spells events."""
         import json
 
         try:
-            with open(self._log, "ab", buffering=0) as log:
-                log.write(json.dumps(["Refused", {"what": path, "folder": os.path.dirname(path)}]).encode() + b"\n")
+            with open(self._log or os.devnull, "ab", buffering=0) as log:
+                log.write(json.dumps([event, fields]).encode() + b"\n")
         except OSError:
             return
