@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from auditor.checks.outline import Definition, Function, Outline, Outlines, statements
-from auditor.execution import Baseline, cases_of, indexes_of
+from auditor.execution import Baseline, cases_of, indexes_of, loss_of_coverage
 from auditor.worker.protocol.events import Checked, Deselected, Imported, SuiteTraced, TestTraced
 from auditor.worker.protocol.orders import Probes
 
@@ -46,6 +46,7 @@ class Observation:
 class Observations:
     def __init__(self, outlines: Outlines, baseline: Baseline) -> None:
         traced, imported, trace = baseline.traced, baseline.traced.first(Imported), baseline.traced.first(SuiteTraced)
+        trace = trace if trace and trace.files else None
         self.tests = [Observation() for _ in baseline.cases]
         self.ever_run: set[Function] = set()  # by any test, or at import
         self.files_run: set[str] = set()
@@ -67,6 +68,7 @@ class Observations:
             is_whole = bool(trace) and traced_cases[test.index].outcome == "passed"
             seen.sees_code = is_whole and not (seen.starts_process or test.doings["incomplete"] or test.threaded)
         self.is_complete = bool(trace and imported and not imported.doings["spawned"]) and not baseline.left_out
+        self.is_complete &= not loss_of_coverage(baseline)
         self.is_complete &= all(self.tests[i].sees_code for i, c in enumerate(baseline.cases) if c.outcome == "passed")
         for path, measured in trace.files.items() if trace else ():
             self._add_file(outlines[path], {int(line): int(tests, 16) for line, tests in measured["tests"].items()})

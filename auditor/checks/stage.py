@@ -28,7 +28,7 @@ from auditor.checks.static.collection import shadowed_tests, stray_tests
 from auditor.checks.static.graph import import_graph, unreached_findings
 from auditor.checks.verdicts import flaw_findings, nothing_sound, repeat_findings
 from auditor.core import CaseRecord, Finding
-from auditor.execution import Baseline, Bench, PendingBaseline, Run
+from auditor.execution import Baseline, Bench, PendingBaseline, Run, loss_of_coverage
 
 __all__ = ["Evidence", "PendingEvidence", "examine"]
 
@@ -89,6 +89,7 @@ class PendingEvidence:
         baseline = self._pending.without(
             _with_flaky(inquiry.baseline, steadiness.flaky), {*inspection, *steadiness.flaky}
         )
+        baseline.notices.extend(filter(None, [*project.notices, loss_of_coverage(baseline)]))
         cases = case_records(baseline)
         unsound = outcome_flaws(project, baseline) | soundness.unsound | inspection | steadiness.flaky
         has_sound = len(unsound) < len(cases)

@@ -12,7 +12,8 @@ _MOST_SINGLE = 5
 
 
 def pseudo_tested(mutants: Iterable[Mutant]) -> Iterator[Finding]:
-    survivors = [mutant for mutant in mutants if mutant.operator == "empty-body" and mutant.status == "survived"]
+    # A survivor has a reason only where nobody was seen to run it.
+    survivors = [m for m in mutants if m.operator == "empty-body" and m.status == "survived" and not m.reason]
     groups: dict[object, list[Mutant]] = defaultdict(list)
     for mutant in survivors:
         groups[mutant.id if len(survivors) <= _MOST_SINGLE else mutant.file].append(mutant)

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
+_UNMEASURED = "coverage was lost, so it is not known whether any test runs it"
 _FORKING = {"early-stop", "checkpoint", "cold"}
 _STEP_FLOOR = 10_000_000  # In naming killers, a `while` loop may always go round this often in one test.
 
@@ -139,7 +140,9 @@ class Judge:
         mutant.status, mutant.reason, mutant.route = verdict.status, verdict.reason, verdict.route
         mutant.covered_by = plan.runners.tests.bit_count()
         mutant.killed_by = [verdict.killed_by] if verdict.killed_by else []
-        if verdict.status == "survived" and (plan.runners or not self.trace.files):
+        if verdict.status == "survived" and plan.runners:
             mutant.diagnosis = "unknown"
+        elif verdict.status == "survived" and not (self.trace.files and self.trace.is_whole):
+            mutant.diagnosis, mutant.reason = "unknown", _UNMEASURED
         elif verdict.status == "survived":
             mutant.status, mutant.diagnosis = "no-coverage", "not-reached"

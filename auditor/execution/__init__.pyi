@@ -10,6 +10,7 @@ from .candidates import plant_and_vet as plant_and_vet
 from .candidates import plant_nothing as plant_nothing
 from .clock import Limit as Limit
 from .clock import allowance as allowance
+from .coverage import loss_of_coverage as loss_of_coverage
 from .coverage import measure as measure
 from .environment import check_environment as check_environment
 from .environment import lacks_package as lacks_package

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence, Sized
 
-from auditor.core import Coverage, SourceReport, percentage
+from auditor.core import Coverage, SourceReport, percentage, plural
+from auditor.execution.baseline import Baseline, cases_of
 from auditor.project import SourceFile
-from auditor.worker.protocol.events import FileTrace, Summary
+from auditor.worker.protocol.events import Fault, FileTrace, Imported, SuiteTraced, Summary, TestTraced, Unmeasured
 
 
 def measure(sources: Iterable[SourceFile], traced: Mapping[str, FileTrace]) -> tuple[Coverage, list[SourceReport]]:
@@ -20,6 +21,29 @@ def measure(sources: Iterable[SourceFile], traced: Mapping[str, FileTrace]) -> t
             report.missed_branches = summary["missing_branches"]
         reports.append(report)
     return _coverage(summaries), reports
+
+
+def loss_of_coverage(baseline: Baseline) -> str | None:
+    """A notice, where lines may have run that were not measured."""
+    traced, suite = baseline.traced, baseline.traced.first(SuiteTraced)
+    if not baseline.kept:
+        return None
+    if failure := traced.first(Unmeasured):
+        cause = f"coverage.py failed with {failure.reason}. Install a current one for the project's interpreter."
+        return f"No coverage was measured, and no verdict or finding rests on it: {cause}"
+    if not suite:
+        fault = traced.first(Fault)
+        cause = fault.message.strip().rpartition("\n")[2] if fault else "the measured run did not come to its end"
+        return f"No coverage was measured, and no verdict or finding rests on it: {cause}."
+    cases, imported = cases_of(traced), traced.first(Imported)
+    untraced = [cases[test.index].id for test in traced.all(TestTraced) if test.doings["untraced"]]
+    if untraced or (imported and imported.doings["untraced"]):
+        when = f"in {plural(len(untraced), 'test')}, first in {untraced[0]}" if untraced else "before the first test"
+        return (
+            f"Coverage may be too low, since a debugger, another tracer or a stack overflow interrupted it {when}. "
+            "No verdict or finding rests on a line that seems not to run."
+        )
+    return None
 
 
 def _coverage(summaries: list[Summary]) -> Coverage:

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import codecs
+import posixpath
 import re
 import sys
 
 from auditor.core import CannotAudit, InputError
 from auditor.execution.launcher import cannot_start
 from auditor.execution.run import Run
-from auditor.project import Project
+from auditor.project import SETTINGS_FILES, Project
 from auditor.worker.protocol.events import Collected, Collecting, Fault, NoPytest, Uncollectable, Versions
 
 _USAGE_ERROR = 4
@@ -36,7 +38,7 @@ def check_environment(project: Project, run: Run) -> None:
     """Raises where this run of the unchanged code says more about the machine or the call than about the tests."""
     if event := run.first(NoPytest):
         raise CannotAudit(
-            f"{project.python} ({project.python_reason}) has no pytest 8 or 9: {event.message}.",
+            f"{project.python} ({project.python_reason}) has no pytest 7, 8 or 9: {event.message}.",
             _install(project, "pytest"),
         )
     if not run.first(Versions):
@@ -53,7 +55,9 @@ def check_environment(project: Project, run: Run) -> None:
 def missing_dependency(project: Project, module: str | None) -> str | None:
     """The package behind a failed import, unless the import is of the project's own code."""
     top = (module or "").partition(".")[0]
-    own = {part.removesuffix(".py") for path in project.files for part in path.split("/")}
+    own = {
+        part.removesuffix(".py") for path in (*project.files, *project.surroundings.files) for part in path.split("/")
+    }
     is_mistyped_standard_module = top in sys.stdlib_module_names and top != module
     return top if top and top not in own and not is_mistyped_standard_module else None
 
@@ -67,6 +71,16 @@ def lacks_package(project: Project, name: str, user: str) -> CannotAudit:
 
 def _explain_refusal(project: Project, run: Run) -> None:
     said = "\n".join(line for line in run.output.strip().splitlines()[-12:] if not line.startswith(_NOISE))
+    if not run.first(Collecting) and (file := _marked_settings(project, run.output)):
+        raise InputError(
+            f"{file} begins with a byte order mark (BOM), which pytest cannot read.", "Save it as UTF-8 without a BOM."
+        )
+    if project.manage and "Missing required plugins: pytest-django" in run.output:
+        raise CannotAudit(
+            f"These are Django tests, as {project.manage.path} runs them. audit runs them with pytest-django, "
+            f"which {project.python} does not load.",
+            f"Install it beside Django: {project.python} -m pip install pytest-django. No settings are needed.",
+        )
     if match := _MISSING_PLUGIN.search(run.output):
         name = match[1] or match[2]
         raise CannotAudit(f"The project's pytest settings need the plugin {name}.", _install(project, name))
@@ -82,6 +96,18 @@ def _explain_refusal(project: Project, run: Run) -> None:
         raise InputError(f"pytest refused to start:\n{said}", "Mend the project's pytest settings or the arguments.")
     if run.exit_code == _INTERNAL_ERROR and not run.first(Collecting):
         raise CannotAudit(f"pytest failed before it collected any test:\n{said}", "Make `python -m pytest` work first.")
+
+
+def _marked_settings(project: Project, output: str) -> str | None:
+    """The file whose BOM pytest has tripped over. It takes none in TOML, and one in INI only since iniconfig 2.3.1."""
+    for file in (*project.files, *project.surroundings.files):
+        if (name := posixpath.basename(file)) in SETTINGS_FILES:
+            data = project.read(file)
+            if data.startswith(codecs.BOM_UTF8) and re.search(rf"{re.escape(name)}:.*(?:line 1, column 1|1: )", output):
+                return file
+            if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) and "UnicodeDecodeError" in output:
+                return file
+    return None
 
 
 def _install(project: Project, what: str) -> str:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import importlib.util
 import os
+import shlex
 from pathlib import Path
 
 from auditor.project import Project
@@ -17,7 +18,8 @@ class Setups:
     def __init__(self, project: Project, scratch: Path) -> None:
         self._project = project
         self._scratch = scratch
-        self._has_links = project.cache and any((project.root / path).is_symlink() for path in project.files)
+        copied = (*project.files, *project.surroundings.files)
+        self._has_links = project.cache and any((project.root / path).is_symlink() for path in copied)
         # The log of what the runs use outside the scratch folder.
         self.dependencies = scratch / "shared" / "dependencies" if project.cache and not project.sandbox else None
 
@@ -25,13 +27,18 @@ class Setups:
         project = self._project
         coverage = importlib.util.find_spec("coverage")
         assert coverage and coverage.origin
+        manage = None if project.untrusted else project.manage  # A task says how its submissions are run.
+        patterns = ["-o", f"python_files={shlex.join(manage.python_files)}"] if manage and manage.python_files else []
         return {
             "root": str(root),
             "original_root": str(project.root),
+            "top": str((root, *root.parents)[project.surroundings.levels]),
+            "copied": [".", *project.surroundings.folders],
+            "manage": manage.path if manage else None,
             "sources": [source.path for source in project.sources],
             "test_files": list(project.test_files),
             "import_roots": list(project.import_roots),
-            "pytest_args": list(project.pytest_args),
+            "pytest_args": [*patterns, *project.pytest_args],
             "events": str(events),
             "temp": str(temp),
             "coverage_package": os.path.dirname(coverage.origin),

@@ -12,6 +12,7 @@ from dataclasses import dataclass
 
 from auditor.core import CannotAudit, plural
 from auditor.execution.baseline import Baseline, cases_of
+from auditor.execution.coverage import loss_of_coverage
 from auditor.worker.protocol.events import Doings, Imported, SuiteTraced, TestTraced
 from auditor.worker.protocol.orders import Lines
 
@@ -76,12 +77,15 @@ class Trace:
         self.outsiders = Reach()  # where the source is used in other ways than by running it in pytest's own process
         self.tying = Reach()  # where something is left that a fork would not have for its own
         self.blind = Reach()  # where anything at all may have run
+        self.is_whole = not loss_of_coverage(baseline)  # or else a line may have run although it is not seen to
         self._readers: dict[str, Reach] = defaultdict(Reach)
         self._inspectors: dict[str, dict[Lines, Reach]] = defaultdict(lambda: defaultdict(Reach))
 
         cases, tests = cases_of(baseline.traced), baseline.traced.all(TestTraced)
         is_aligned = [case.place for case in cases] == [case.place for case in baseline.cases]
-        if not (suite and imported and is_aligned and {test.index for test in tests} >= set(baseline.kept)):
+        if not (
+            self.files and suite and imported and is_aligned and {test.index for test in tests} >= set(baseline.kept)
+        ):
             self.blind = self.outsiders = Reach(self.everything, at_import=True, after_tests=True)
             return
         self._add(Reach(at_import=True), imported.doings, suite.measured_children.get("before", 0))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import codecs
 import configparser
 import tomllib
 from typing import Any
@@ -17,7 +18,10 @@ def toml_table(tree: Tree, file: str, *keys: str) -> Table | None:
     if not tree.has_file(file):
         return None
     try:
-        value: Any = tomllib.loads(tree.read(file).decode("utf-8-sig"))
+        data = tree.read(file)
+        if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+            raise ValueError("it begins with the byte order mark (BOM) of UTF-16")
+        value: Any = tomllib.loads(data.decode("utf-8-sig"))
     except (OSError, ValueError, RecursionError) as error:
         raise InputError(f"Cannot read {file}: {error}.", "Make it valid TOML, saved as UTF-8.") from None
     for count, key in enumerate(keys, start=1):

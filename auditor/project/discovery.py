@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import os
-import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from auditor.core import Finding, InputError
+from auditor.project.django import ManagePy, find_manage_py
 from auditor.project.imports import import_root, imported_names
 from auditor.project.interpreter import choose_interpreter, usable_cores
 from auditor.project.layout import find_layout
@@ -16,11 +17,10 @@ from auditor.project.pytest_config import portable_args, read_pytest_config
 from auditor.project.selection import fewest_paths, select_sources
 from auditor.project.settings import MutmutPaths, Settings, check_options, read_mutmut_paths, read_settings
 from auditor.project.source import SourceFile
+from auditor.project.surroundings import Surroundings, find_surroundings
 from auditor.project.tree import Tree
 
 MAX_SHARDS = 1000
-
-_USES_GIT = re.compile(r"""["']\.?git(?:["'/]| [a-z-])|(?:import|from) (?:git|pygit2|dulwich|setuptools_scm)\b""")
 
 
 def discover(path: str | os.PathLike[str], options: Options) -> Project:
@@ -30,30 +30,38 @@ def discover(path: str | os.PathLike[str], options: Options) -> Project:
     tree = Tree(root, sandbox=options.sandbox)
     settings = Settings() if options.sandbox else read_settings(tree)
     mutmut = MutmutPaths() if options.sandbox else read_mutmut_paths(tree)
-    config = read_pytest_config(tree)
+    if mutmut.output:
+        tree.drop(mutmut.output)
+    config = read_pytest_config(tree, sandbox=options.sandbox)
+    arguments = options.pytest_args or settings.pytest_args or (*mutmut.test_selection, *mutmut.pytest_args)
+    arguments = portable_args(arguments, root, config.rootdir)
+    surroundings = Surroundings() if options.sandbox else find_surroundings(tree, config, arguments)
+    if manage := find_manage_py(tree, config, arguments):
+        config = replace(config, python_files=manage.python_files or config.python_files)
     python, python_reason = choose_interpreter(root, options.python, settings.python, sandbox=options.sandbox)
 
     layout = find_layout(tree, config)
-    paths, excluded, source_reason = select_sources(tree, layout, options.source, settings, mutmut)
+    # Like the suite, migrations are source only where they are named outright.
+    no_source = replace(layout, suite=[*layout.suite, *layout.migrations])
+    paths, excluded, source_reason = select_sources(tree, no_source, options.source, settings, mutmut)
     sources, findings = _read_sources(tree, paths)
     if not sources:
         raise InputError(f"No source file can be read. {findings[0].file}: {findings[0].evidence}", findings[0].remedy)
     test_files = sorted(set(layout.suite).difference(paths))
     imported = imported_names(tree, test_files)
     code = {*layout.sources, *paths}
-    uses_git = any("git" in (text := tree.skim(file)) and _USES_GIT.search(text) for file in (*code, *test_files))
 
     return Project(
         root=root,
-        files=(*tree.entries, *(tree.git_entries() if uses_git else ())),
+        files=tuple(tree.entries),
         sources=sources,
         test_files=tuple(test_files),
         import_roots=tuple(sorted({import_root(tree, file, imported, config.pythonpath) for file in code})),
-        source_labels=fewest_paths(paths, set(tree.python_files).difference(paths, test_files)),
+        source_labels=fewest_paths(paths, set(tree.python_files).difference(paths, test_files, layout.migrations)),
         source_reason=source_reason,
         python=python,
         python_reason=python_reason,
-        pytest_args=portable_args(options.pytest_args or settings.pytest_args or mutmut.pytest_args, root),
+        pytest_args=arguments,
         catalogs=_catalogs(options.catalogs, Path(), root) or _catalogs(settings.catalog, root) or ("default",),
         engine=options.engine or settings.engine or "fast",
         jobs=options.jobs or settings.jobs or usable_cores(),
@@ -73,8 +81,22 @@ def discover(path: str | os.PathLike[str], options: Options) -> Project:
         since=options.since,
         shard=None if options.shard is None else _parse_shard(options.shard),
         findings=findings,
+        surroundings=surroundings,
+        manage=manage,
+        notices=tuple(_notices(surroundings, manage)),
         switched_off=_switched_off(options),
     )
+
+
+def _notices(surroundings: Surroundings, manage: ManagePy | None) -> Iterator[str]:
+    if manage:
+        yield f"pytest has no settings for Django here, so pytest-django ran the tests with those of {manage.path}."
+    if left_out := surroundings.left_out:
+        more = f" and {len(left_out) - 3} more" if len(left_out) > 3 else ""
+        yield (
+            f"Too large to copy from above the project: {', '.join(left_out[:3])}{more}. If a test fails for want of "
+            "that, the copy is at fault: audit the folder above, and name this one with --source."
+        )
 
 
 def _switched_off(options: Options) -> frozenset[str]:

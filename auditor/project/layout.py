@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from auditor.project.config_files import toml_table
 from auditor.project.imports import imported_names, module_name
+from auditor.project.migrations import find_migrations
 from auditor.project.pytest_config import PytestConfig
 from auditor.project.suite import find_suite
 from auditor.project.tree import Tree, folders_of, is_within
@@ -37,12 +38,14 @@ class Layout:
     sources: list[str]
     suite: list[str]
     reason: str
+    migrations: frozenset[str] = frozenset()
 
 
 def find_layout(tree: Tree, config: PytestConfig) -> Layout:
     files = [file for file in tree.python_files if not _is_out_of_sight(tree, file)]
     suite = find_suite(tree, files, config)
-    rest = [file for file in files if file not in suite]
+    migrations = frozenset(find_migrations(tree, [file for file in files if file not in suite]))
+    rest = [file for file in files if file not in suite and file not in migrations]
     shipped = _shipped_names(tree)
     has_src = any(is_within(file, "src") for file in rest)
     side = {file: home for file in rest if (home := _side_home(tree, file, has_src, shipped))}
@@ -57,8 +60,8 @@ def find_layout(tree: Tree, config: PytestConfig) -> Layout:
         sources |= used - helpers
     if not sources:
         last_resort = [file for file in side if posixpath.basename(file) not in _BUILD_SCRIPTS]
-        return Layout(last_resort, sorted(suite), "the only Python code outside the tests")
-    return Layout(sorted(sources), sorted(suite), _describe(tree, sources))
+        return Layout(last_resort, sorted(suite), "the only Python code outside the tests", migrations)
+    return Layout(sorted(sources), sorted(suite), _describe(tree, sources), migrations)
 
 
 def is_project_folder(tree: Tree, folder: str) -> bool:

@@ -9,7 +9,9 @@ from pathlib import Path
 from typing import Literal
 
 from auditor.core import Finding
+from auditor.project.django import ManagePy
 from auditor.project.source import SourceFile
+from auditor.project.surroundings import Surroundings
 
 Engine = Literal["fast", "plain"]
 # What can be switched off in the fast engine: its steps, and then the ways in which it makes each run cheaper.
@@ -73,6 +75,9 @@ class Project:
     matrix: bool = False  # every killer of each mutant is found
     dismissed: Mapping[str, str] = field(default_factory=dict)  # by mutant id, why it does not matter
     findings: tuple[Finding, ...] = field(default=())
+    surroundings: Surroundings = field(default_factory=Surroundings)
+    manage: ManagePy | None = None  # how to start a Django project that has no pytest settings
+    notices: tuple[str, ...] = ()
     hidden: tuple[Path, ...] = ()  # folders that stay closed to confined code, wherever they are
     untrusted: bool = False  # its pragmas have no say, even where it runs unconfined
     switched_off: frozenset[str] = frozenset()  # parts of the fast engine, for tests and benchmarks

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import difflib
 import math
+import os
 import re
 import shlex
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any, get_args
 
 from auditor.core import InputError
@@ -39,7 +41,9 @@ class MutmutPaths:
     source: tuple[str, ...] = ()
     only: tuple[str, ...] = ()
     exclude: tuple[str, ...] = ()
+    output: str | None = None
     pytest_args: tuple[str, ...] = ()
+    test_selection: tuple[str, ...] = ()
     unmutated_patterns: tuple[str, ...] = ()
     unmutated_types: tuple[str, ...] = ()
 
@@ -139,12 +143,20 @@ def read_mutmut_paths(tree: Tree) -> MutmutPaths:
         pieces = re.split(separators, value) if isinstance(value, str) else value
         return tuple(piece.strip() for piece in pieces if piece.strip())
 
+    output = table.get("mutants_dir")
+    if output is not None and not (_is_text(output) and output.strip()):
+        raise InputError(f"{origin}: `mutants_dir` cannot be {output!r}.", "Give the path of a folder.")
+    place = Path(os.path.realpath(tree.root / output)) if output else None
+    if place and tree.root.is_relative_to(place):
+        raise InputError(f"{origin}: `mutants_dir` holds the project itself.", "Give a folder that only mutmut uses.")
     return MutmutPaths(
         origin=origin,
         source=items("source_paths") or items("paths_to_mutate"),
         only=items("only_mutate"),
         exclude=items("do_not_mutate"),
-        pytest_args=items("pytest_add_cli_args_test_selection", r"\n") + items("tests_dir"),
+        output=place.relative_to(tree.root).as_posix() if place and place.is_relative_to(tree.root) else None,
+        pytest_args=items("pytest_add_cli_args", r"\n"),
+        test_selection=items("pytest_add_cli_args_test_selection", r"\n") + items("tests_dir"),
         unmutated_patterns=items("do_not_mutate_patterns", r"\n"),
         unmutated_types=items("disable_mutation_types"),
     )

@@ -35,7 +35,7 @@ def find_suite(tree: Tree, files: Sequence[str], config: PytestConfig) -> set[st
 
 def has_test_name(file: str) -> bool:
     name = posixpath.basename(file)
-    return name in ("conftest.py", "tests.py", "test.py") or _matches(file, DEFAULT_PYTHON_FILES)
+    return name in ("conftest.py", "tests.py", "test.py") or matches(file, DEFAULT_PYTHON_FILES)
 
 
 def _is_test_file(tree: Tree, file: str, config: PytestConfig) -> bool:
@@ -45,12 +45,12 @@ def _is_test_file(tree: Tree, file: str, config: PytestConfig) -> bool:
     if has_test_name(file):
         # Within a package, `ab_test.py` or `test_client.py` may be the product.
         return not tree.is_package(folder) or bool(_TEST_SIGNS.search(tree.skim(file)))
-    if _matches(file, [pattern for pattern in config.python_files if not fnmatchcase("any.py", pattern)]):
+    if matches(file, [pattern for pattern in config.python_files if not fnmatchcase("any.py", pattern)]):
         return True
     return _is_mostly_tests(tree.skim(file))
 
 
-def _matches(file: str, patterns: Sequence[str]) -> bool:
+def matches(file: str, patterns: Sequence[str]) -> bool:
     name = posixpath.basename(file)
     return any(fnmatchcase(f"/{file}", f"*/{p}") if "/" in p else fnmatchcase(name, p) for p in patterns)
 

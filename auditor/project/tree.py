@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import os
 import stat
+import sys
 from collections.abc import Iterable
 from pathlib import Path
+from typing import NamedTuple
 
 from auditor.core import InputError
 
@@ -23,20 +25,34 @@ _JUNCTION = 0xA0000003  # Windows' other kind of link, which stat reports as a f
 _LIMIT_REMEDY = "Give the folder of one project, and move bulky data and build output out of it."
 
 
-class Tree:
-    """The entries below `root`, as relative paths with "/", parents first."""
+class Size(NamedTuple):
+    entries: int
+    bytes: int
 
-    def __init__(self, root: Path, *, sandbox: bool) -> None:
+
+UNLIMITED = Size(sys.maxsize, sys.maxsize)
+
+
+class Tree:
+    """The entries below `root`, as relative paths with "/", parents first. Raises InputError beyond its `room`."""
+
+    def __init__(self, root: Path, *, sandbox: bool, room: Size | None = None, is_shallow: bool = False) -> None:
         self.root = root
         self.entries: list[str] = []
         self.python_files: list[str] = []  # regular files only: a symlink is no second source
+        self.repositories: list[str] = []  # each `.git`, which is not among the entries
         self._sandbox = sandbox
+        self._room = room or Size(MAX_ENTRIES, MAX_BYTES)
+        self._is_shallow = is_shallow
         self._bytes = 0
-        self._repositories: list[str] = []
         self._texts: dict[str, str] = {}
         self._walk("", depth=0)
-        self._drop_mutmut_output()
         self._known = set(self.entries)
+        self._drop_mutmut_output("mutants")
+
+    @property
+    def size(self) -> Size:
+        return Size(len(self.entries), self._bytes)
 
     def __contains__(self, path: str) -> bool:
         return path in self._known
@@ -63,19 +79,20 @@ class Tree:
                 self._texts[path] = ""
         return self._texts[path]
 
-    def git_entries(self) -> list[str]:
-        """The contents of the `.git` folders, or nothing where they would break a limit."""
-        entries, python_files = self.entries, self.python_files
-        self.entries, self.python_files = list(entries), []
-        try:
-            for repository in tuple(self._repositories):
-                self.entries.append(repository)
-                self._walk(repository + "/", depth=repository.count("/") + 1)
-            return self.entries[len(entries) :]
-        except InputError:
-            return []
-        finally:
-            self.entries, self.python_files = entries, python_files
+    def _drop_mutmut_output(self, folder: str) -> None:
+        """mutmut mirrors the project into a folder, and leaves its own records there."""
+        inside = [path.removeprefix(f"{folder}/") for path in self.entries if path.startswith(f"{folder}/")]
+        modules = {path for path in inside if path.endswith(".py")}
+        has_records = any(path == "mutmut-stats.json" or path.endswith(".py.meta") for path in inside)
+        is_mirror = bool(modules) and "__init__.py" not in modules and modules <= set(self.python_files)
+        if has_records or is_mirror:
+            self.drop(folder)
+
+    def drop(self, folder: str) -> None:
+        self.entries = _outside(self.entries, folder)
+        self.python_files = _outside(self.python_files, folder)
+        self.repositories = _outside(self.repositories, folder)
+        self._known = set(self.entries)
 
     def _walk(self, prefix: str, depth: int) -> None:
         if depth > MAX_DEPTH:
@@ -89,16 +106,16 @@ class Tree:
             is_link = stat.S_ISLNK(status.st_mode) or getattr(status, "st_reparse_tag", 0) == _JUNCTION
             is_folder = stat.S_ISDIR(status.st_mode) and not is_link
             if entry.name in _LEFT_OUT:
-                # A `.git` file or link would let the tests of a copy write to the real repository.
-                if entry.name == ".git" and is_folder and not self._sandbox:
-                    self._repositories.append(path)
+                if entry.name == ".git" and not self._sandbox:
+                    self.repositories.append(path)
             elif is_link:
                 if self._keeps_link(entry.path):
                     self.entries.append(path)
             elif is_folder:
                 if not _is_environment(entry.path):
                     self.entries.append(path)
-                    self._walk(path + "/", depth + 1)
+                    if not self._is_shallow:
+                        self._walk(path + "/", depth + 1)
             elif stat.S_ISREG(status.st_mode):
                 self._add_file(path, entry.path, status.st_size)
 
@@ -108,9 +125,9 @@ class Tree:
             with os.scandir(self.root / prefix) as entries:
                 for entry in entries:
                     found.append(entry)
-                    if len(self.entries) + len(found) > MAX_ENTRIES:
+                    if len(self.entries) + len(found) > self._room.entries:
                         raise InputError(
-                            f"{self.root} holds more than {MAX_ENTRIES:,} files and folders.", _LIMIT_REMEDY
+                            f"{self.root} holds more than {self._room.entries:,} files and folders.", _LIMIT_REMEDY
                         )
         except OSError as error:
             if not prefix:
@@ -124,28 +141,22 @@ class Tree:
             return
         self.entries.append(path)
         self._bytes += size
-        if self._bytes > MAX_BYTES:
-            raise InputError(f"{self.root} holds more than {MAX_BYTES / 1024**3:g} GiB of files.", _LIMIT_REMEDY)
+        if self._bytes > self._room.bytes:
+            raise InputError(f"{self.root} holds more than {self._room.bytes / 1024**3:g} GiB of files.", _LIMIT_REMEDY)
 
     def _keeps_link(self, location: str) -> bool:
         if self._sandbox and not Path(os.path.realpath(location)).is_relative_to(self.root):
             return False
         return not _is_environment(location)
 
-    def _drop_mutmut_output(self) -> None:
-        """mutmut mirrors the project into `mutants/`, and leaves its own records there."""
-        inside = [path.removeprefix("mutants/") for path in self.entries if path.startswith("mutants/")]
-        modules = {path for path in inside if path.endswith(".py")}
-        has_records = any(path == "mutmut-stats.json" or path.endswith(".py.meta") for path in inside)
-        is_mirror = bool(modules) and "__init__.py" not in modules and modules <= set(self.python_files)
-        if has_records or is_mirror:
-            self.entries = _outside(self.entries, "mutants")
-            self.python_files = _outside(self.python_files, "mutants")
-            self._repositories = _outside(self._repositories, "mutants")
-
 
 def is_within(path: str, folder: str) -> bool:
     return folder in (".", path) or path.startswith(folder + "/")
+
+
+def relative(path: Path, root: Path) -> str:
+    """With "/", and with ".." where the path is not below the root."""
+    return os.path.relpath(path, root).replace(os.sep, "/")
 
 
 def folders_of(path: str) -> list[str]:

@@ -112,13 +112,6 @@ def test_links_are_copied_but_not_followed_and_pipes_are_left_out(root):
     assert len(project.sources) == 3
 
 
-def test_the_repository_is_copied_only_for_code_that_uses_it(root):
-    write_tree(root, {".git/HEAD": "ref: refs/heads/main"})
-    assert ".git/HEAD" not in discover(root, Options()).files
-    write_tree(root, {"shop/version.py": "run(['git', 'describe'])"})
-    assert ".git/HEAD" in discover(root, Options()).files
-
-
 @pytest.mark.parametrize("limit", ["MAX_ENTRIES", "MAX_BYTES", "MAX_DEPTH"])
 def test_a_tree_past_a_limit_is_refused(root, limit, monkeypatch):
     write_tree(root, {"a/b/c/data": ""})

@@ -12,7 +12,6 @@ from auditor.project.discovery import discover
 from auditor.project.model import Options
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs symlinks")
-USES_GIT = {"shop.py": "import git", ".git/HEAD": "", ".git/refs/main": ""}
 
 
 @pytest.fixture
@@ -49,24 +48,20 @@ def test_an_exact_mirror_is_mutmuts_too(found):
     assert found({"mutants/shop.py": CODE, "mutants/setup.cfg": ""}).files == ("shop.py",)
 
 
-@pytest.mark.parametrize(
-    ("files", "sandbox", "copied"),
-    [
-        (USES_GIT | {".hg/store": ""}, False, (".git", ".git/HEAD", ".git/refs", ".git/refs/main")),
-        (USES_GIT, True, ()),
-        (USES_GIT | {"shop.py": "digits = 3"}, False, ()),
-        ({"shop.py": "import git", ".git": "gitdir: ../real"}, False, ()),
-    ],
-    ids=["whole", "sandbox", "only-the-letters", "worktree"],
-)
-def test_only_a_trusted_git_folder_is_copied(found, files, sandbox, copied):
-    assert found(files, sandbox=sandbox).files == ("shop.py", *copied)
+def test_mutmuts_own_folder_is_left_out_wherever_its_settings_put_it(found):
+    settings = {"pyproject.toml": '[tool.mutmut]\nmutants_dir = "./work/mut/"'}
+    assert found(settings | {"work/mut/anything.py": CODE}).files == ("pyproject.toml", "shop.py", "work")
 
 
-@pytest.mark.parametrize(("limit", "value"), [("MAX_ENTRIES", 3), ("MAX_DEPTH", 1)])
-def test_a_repository_past_a_limit_is_left_out_whole(found, monkeypatch, limit, value):
-    monkeypatch.setattr(tree, limit, value)
-    assert found(USES_GIT).files == ("shop.py",)
+@pytest.mark.parametrize("value", ['"."', '".."', '""', "3"])
+def test_a_mutants_folder_that_mutmut_refuses_is_refused(found, value):
+    with pytest.raises(InputError, match="`mutants_dir`"):
+        found({"pyproject.toml": f"[tool.mutmut]\nmutants_dir = {value}"})
+
+
+def test_mutmuts_arguments_for_pytest_are_passed_on(found):
+    settings = "[mutmut]\npytest_add_cli_args =\n  -W\n  error\npytest_add_cli_args_test_selection = tests"
+    assert found({"setup.cfg": settings}).pytest_args == ("tests", "-W", "error")
 
 
 @posix_only

@@ -55,7 +55,7 @@ def stray_tests(inquiry: Inquiry) -> Iterator[Finding]:
             evidence=names + ", ..." * (len(strays) > 10),
             remedy="Keep tests at module level, or in a class named Test* that has no __init__."
             if path in collected
-            else "Name the file test_*.py and move it to where `testpaths` looks, or mend pytest's settings.",
+            else "Name the file test_*.py or add it to `python_files`, and move it to where `testpaths` looks.",
         )
 
 

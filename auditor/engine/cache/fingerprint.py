@@ -19,7 +19,7 @@ _SESSION_VARIABLE = re.compile(
     r"|AUDIT_(STATE|CACHE)_DIR|(GITHUB|RUNNER|ACTIONS|CI|BUILDKITE|CIRCLE)_\w+"
 )
 _COVERAGE_DATA = re.compile(r"\.coverage(\.[^/]+\.(pid)?\d+\.[^/]+)?")
-_NO_SETTINGS = {"files", "sources", "jobs", "switched_off"}
+_NO_SETTINGS = {"files", "sources", "jobs", "switched_off", "surroundings"}
 
 
 def digest(*parts: object) -> str:
@@ -53,6 +53,7 @@ def surroundings(project: Project, outputs: Collection[Path]) -> str:
         if not _COVERAGE_DATA.fullmatch(path) and not _is_output(project.root / path, outputs)
     ]
     variables = sorted(item for item in os.environ.items() if not _SESSION_VARIABLE.fullmatch(item[0]))
+    around = project.surroundings
     settings = (
         project.root,
         project.python,
@@ -61,6 +62,8 @@ def surroundings(project: Project, outputs: Collection[Path]) -> str:
         project.engine,
         project.timeout,
         sorted(project.switched_off),
+        project.manage,
+        (around.levels, around.left_out, [repository.work_tree for repository in around.repositories]),
     )
     tool = sorted([*PACKAGE.rglob("*.py"), *data_folder("mutants").glob("*.toml")])
     return digest(tree, variables, settings, of_paths([project.python, *tool]))

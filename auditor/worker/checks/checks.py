@@ -8,7 +8,8 @@ from collections.abc import Generator, Sequence
 
 import pytest
 
-from ..driver import identity
+from ..driver import identity, internals
+from ..driver.hooks import wrapper
 from ..process.hearing import untraced
 from ..protocol import EventLog
 from ..protocol.events import Checked, Deselected
@@ -28,7 +29,7 @@ class Probe(OutcomeWatch):
     def pytest_deselected(self, items: Sequence[pytest.Item]) -> None:
         self._log.emit(Deselected(list(map(identity.group_of, items))))
 
-    @pytest.hookimpl(wrapper=True)
+    @wrapper()
     def pytest_runtest_protocol(self, item: pytest.Item) -> Generator[None, object, object]:
         self._recorder.reset()
         self.reports, self.error = [], None
@@ -51,7 +52,7 @@ class Probe(OutcomeWatch):
 
     def _is_visible(self, item: pytest.Item) -> bool:
         """Whether the test would have to execute one of our sites in order to check anything."""
-        if isinstance(item, pytest.DoctestItem):
+        if isinstance(item, internals.Doctest):
             return not any(example.want.strip() or "assert" in example.source for example in item.dtest.examples)
         if not isinstance(item, pytest.Function):
             return False
@@ -62,7 +63,7 @@ class Probe(OutcomeWatch):
 
 
 def _is_strict_by_default(config: pytest.Config) -> bool:
-    if pytest.version_tuple[0] == 8:
+    if pytest.version_tuple[0] in (7, 8):
         return bool(config.getini("xfail_strict"))
     chosen = config.getini("strict_xfail")
     return bool(config.getini("strict") if chosen is None else chosen)

@@ -9,6 +9,7 @@ from typing import Any
 import pytest
 
 from ..driver import internals
+from ..driver.hooks import wrapper
 
 _NO_FAILURES = (pytest.skip.Exception, pytest.xfail.Exception, unittest.SkipTest)
 
@@ -34,7 +35,7 @@ class OutcomeWatch:
     def pytest_runtest_setup(self) -> None:
         self.error = None  # A plugin may run a test again, and only its last attempt counts.
 
-    @pytest.hookimpl(wrapper=True, trylast=True)
+    @wrapper(trylast=True)
     def pytest_runtest_call(self, item: pytest.Item) -> Generator[None, object, object]:
         self.before_call(item)
         try:
@@ -43,7 +44,7 @@ class OutcomeWatch:
             self._note(error)
             raise
 
-    @pytest.hookimpl(wrapper=True, trylast=True)
+    @wrapper(trylast=True)
     def pytest_runtest_makereport(self, call: pytest.CallInfo[Any]) -> Generator[None, object, object]:
         report = yield
         if call.excinfo:

@@ -18,7 +18,7 @@ from ..process.loading import import_with
 from ..protocol.orders import Setup
 from .sites import RECORDER, Instrumenter, Site
 
-_frame, _thread, _handled = sys._getframe, threading.get_ident, sys.exception  # Held here because tests patch them.
+_frame, _thread, _handled = sys._getframe, threading.get_ident, sys.exc_info  # Held here because tests patch them.
 
 
 class Recorder:
@@ -64,7 +64,7 @@ class Recorder:
             return
         is_guarded = site.raises is not None and self._is_guarded(_frame(1))
         self.executed[number] = is_guarded
-        is_fallback = bool(self.forced) and _handled() is not None
+        is_fallback = bool(self.forced) and _handled()[1] is not None
         if self._force and site.kind == "real" and (is_guarded or is_fallback):
             self.forced.append(number)
             raise (pytest.fail.Exception if site.raises == "fail" else AssertionError)("audit made this check fail")

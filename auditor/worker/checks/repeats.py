@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import os
 import random
+import unittest
 from typing import Any, NoReturn
 
 import pytest
 
-from ..driver import identity, internals
+from ..driver import django, identity, internals
 from ..process import paths
 from ..protocol import EventLog
 from ..protocol.events import Canary, OwnHooks, PlantingCanaries, Repeated
@@ -41,17 +42,21 @@ class Probe(Rerunner):
     def pytest_configure(self, config: pytest.Config) -> None:
         # Other runs pin the seed that pytest-randomly would draw afresh, which hides a test that depends on it.
         if config.getoption("randomly_seed", None) == 0:
-            config.option.randomly_seed = int.from_bytes(os.urandom(3))
+            config.option.randomly_seed = int.from_bytes(os.urandom(3), "big")
             config.option.randomly_reset_seed = False
 
     def work(self, session: pytest.Session) -> None:
         hooks = self._own_hooks(session.config)
         self.log.emit(OwnHooks(hooks))
-        for index in self.run_each(self._order["order"], set(self._order["unwatched"])):
+        indexes = {id(item): index for index, item in self.items.items()}
+        items = django.in_a_valid_order(
+            session.config, [self.items[i] for i in self._order["order"] if i in self.items]
+        )
+        for index in self.run_each([indexes[id(item)] for item in items], set(self._order["unwatched"])):
             message = next((internals.crash_message(report) for report in self.reports if report.failed), "")
             # A doctest's report begins with numbered lines of its text.
             lines = (line for line in message.splitlines() if line.strip() and not line[:3].isdigit())
-            message = next(lines, "").replace(self.setup["root"] + os.sep, "")[:300]
+            message = paths.shortened(self.setup, next(lines, ""))[:300]
             self.log.emit(Repeated(index, self.outcome, message))
         self._is_planting = True
         self.log.emit(PlantingCanaries())
@@ -64,9 +69,13 @@ class Probe(Rerunner):
             self._has_raised = True
             raise AssertionError("audit made this test fail")
 
-        if self._is_planting:
-            is_plain = isinstance(item, pytest.Function) and not internals.is_coroutine(item)
-            setattr(item, "obj" if is_plain else "runtest", fail)
+        if not self._is_planting:
+            return
+        is_plain = isinstance(item, pytest.Function) and not internals.is_coroutine(item)
+        setattr(item, "obj" if is_plain else "runtest", fail)
+        if is_plain and isinstance(item.instance, unittest.TestCase):
+            # A case finds its method by name, and a plugin may have it run without a look at `obj`.
+            setattr(item.instance, item.name, fail)
 
     def _canaries(self, *, is_suspect: bool) -> list[int]:
         """A hook can single out tests by name, so where the project has one, each function is tried."""

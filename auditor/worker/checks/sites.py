@@ -24,7 +24,8 @@ _ONE_VALUE = {"assertTrue", "assertFalse", "assertIsNone", "assertIsNotNone", "a
 _TWO_VALUES = {"assertNotEqual", "assertIn", "assertNotIn", "assertIs", "assertIsNot", "assertLess", "assertGreater"}
 _NEVER_SWALLOWING = {"patch", "object", "dict", "open", "subTest", "catch_warnings", "context", "TemporaryDirectory"}
 _CATCHING = {"AssertionError", "Exception", "BaseException"}
-_BRANCHING = (ast.If, ast.Try, ast.TryStar, ast.For, ast.AsyncFor, ast.While, ast.Match)
+_TryStar: type[ast.Try] = getattr(ast, "TryStar", ast.Try)  # Python 3.10 has none.
+_BRANCHING = (ast.If, ast.Try, _TryStar, ast.For, ast.AsyncFor, ast.While, ast.Match)
 _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 
 
@@ -112,7 +113,7 @@ class Instrumenter:
         )
 
     def _note_handlers(self, statement: ast.stmt, *, is_check: bool) -> None:
-        if isinstance(statement, ast.Try | ast.TryStar):
+        if isinstance(statement, (ast.Try, _TryStar)):
             lines = range(statement.body[0].lineno, (statement.body[-1].end_lineno or 0) + 1)
             leaves = any(isinstance(last, ast.Return | ast.Break | ast.Continue) for last in statement.finalbody)
             if leaves or any(map(_may_catch, statement.handlers)):

@@ -15,7 +15,7 @@ from collections.abc import Collection, Mapping
 from types import FrameType, FunctionType
 from typing import Any, Literal
 
-from ..inject.bytecode import operation_at
+from ..inject.bytecode import operation_at, qualified_name
 from ..process.paths import absolute
 from ..process.values import is_atom
 from ..protocol.events import Call, Trace
@@ -24,7 +24,7 @@ from .differences import ENDING, GLOBAL, PRINTED, STATE, TOLD
 from .snapshots import Snapshots, attributes, is_mutable, is_record
 
 Function = tuple[str, str]  # a source file, and the qualified name of a function that no other function holds
-_Role = Literal["source", "test", "warnings", "logging", "random", "other"]
+_Role = Literal["source", "test", "warnings", "logging", "random", "database", "other"]
 
 _SUSPENDABLE = inspect.CO_GENERATOR | inspect.CO_COROUTINE | inspect.CO_ASYNC_GENERATOR
 _YIELDS = {name for name in dis.opmap if "YIELD_VALUE" in name or name == "RESUME"}
@@ -34,6 +34,7 @@ _LIBRARY_ROLES: dict[str, _Role] = {
     os.path.join("logging", "__init__.py"): "logging",
     "warnings.py": "warnings",
     f"{os.sep}random.py": "random",
+    os.path.join("django", "db", "backends", "utils.py"): "database",
 }
 _AWAITED = "yielded control"  # which no caller sees, unless something was said on the way
 _LIBRARY_CALLS_PER_WORK = 4  # They are not described, but each one passes through the tracer.
@@ -89,7 +90,7 @@ class Recorder:
         if is_outermost and (role != "source" or not code.co_flags & inspect.CO_OPTIMIZED):
             return None
         self._snapshots.work += 1
-        if self._snapshots.work > self._most_work or (role == "random" and "SystemRandom" in code.co_qualname):
+        if self._snapshots.work > self._most_work or (role == "random" and "SystemRandom" in qualified_name(code)):
             _settrace(None)  # From here on it is too long to compare, or a matter of chance.
             return None
         if role != "source":
@@ -97,7 +98,7 @@ class Recorder:
             return None
         if is_outermost:
             self._enter(frame)
-        if (function := (path, code.co_qualname.partition(".<locals>")[0])) in self.watched:
+        if (function := (path, qualified_name(code).partition(".<locals>")[0])) in self.watched:
             self._touched[function] = frame.f_globals
         return self._on_event if is_outermost else None
 
@@ -159,14 +160,14 @@ class Recorder:
         for function, names in self._touched.items():
             for name, part in _parts({name: names[name] for name in self.watched[function] if name in names}).items():
                 facets[GLOBAL + name] = snapshots.text(part)
-        return {"function": code.co_qualname, "text": self._call_text, "has_state": has_state, "facets": facets}
+        return {"function": qualified_name(code), "text": self._call_text, "has_state": has_state, "facets": facets}
 
     def _spell_call(self, frame: FrameType) -> str:
         code, snapshots = frame.f_code, Snapshots(self._folders)
         # A decorator's wrapper goes by the name of the one function that it holds.
         held = [value for value in map(frame.f_locals.get, code.co_freevars) if type(value) is FunctionType]
         name = (
-            (held[0].__qualname__ if len(held) == 1 else code.co_qualname)
+            (held[0].__qualname__ if len(held) == 1 else qualified_name(code))
             .rpartition("<locals>.")[2]
             .removesuffix(".__init__")
         )
@@ -190,6 +191,8 @@ class Recorder:
                 self._told.append(f"warned {text(warning.message)} at {os.path.basename(warning.filename)}")
             elif role == "logging" and name == "_log":
                 self._told.append(f"logged {text(frame.f_locals['msg'])}, {text(frame.f_locals['args'])}")
+            elif role == "database" and name.startswith("_execute") and "sql" in frame.f_locals:
+                self._snapshots.is_whole &= frame.f_locals["sql"].startswith("SELECT")  # We do not see what it stores.
             elif role == "test" and frame.f_back and self._role(frame.f_back.f_code.co_filename)[0] == "source":
                 given = (text(value) for key, value in _arguments(frame).items() if key != "self")
                 self._told.append(f"called {name}({', '.join(given)})")
@@ -228,7 +231,7 @@ def _arguments(frame: FrameType) -> dict[str, Any]:
 def _defaults(frame: FrameType) -> dict[str, Any]:
     """Empty where the frame's function cannot be found by its name."""
     code = frame.f_code
-    first, *rest = code.co_qualname.split(".")
+    first, *rest = qualified_name(code).split(".")
     found = frame.f_globals.get(first)
     for name in rest:
         found = vars(found).get(name) if issubclass(type(found), type) else None

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import platform
 from collections.abc import Generator
 from typing import Any
@@ -13,7 +12,8 @@ from ..process import paths
 from ..protocol import EventLog
 from ..protocol.events import Collecting, Finished, Outcome, SkippedFile, Uncollectable, Versions
 from ..protocol.orders import Setup
-from . import internals
+from . import identity, internals
+from .hooks import wrapper
 
 _LONGEST_MESSAGE = 2000
 
@@ -37,15 +37,15 @@ class Describer:
         if call.excinfo is None:
             return
         if isinstance(report, pytest.CollectReport):
-            self._log.emit(self._explain(report.nodeid, call.excinfo.value))
+            self._log.emit(self._explain(identity.id_of(report), call.excinfo.value))
         else:
             self._errors.append(call.excinfo.value)
 
     def pytest_collectreport(self, report: pytest.CollectReport) -> None:
         if report.skipped:
-            self._log.emit(SkippedFile(report.nodeid, internals.crash_message(report)))
+            self._log.emit(SkippedFile(identity.id_of(report), internals.crash_message(report)))
 
-    @pytest.hookimpl(wrapper=True)
+    @wrapper()
     def pytest_runtest_protocol(self, item: pytest.Item) -> Generator[None, object, object]:
         self._reports, self._errors = [], []
         result = yield
@@ -84,7 +84,7 @@ class Describer:
         return Uncollectable(collector, message, file, line, _missing_module(error))
 
     def _shorten(self, message: str) -> str:
-        return str(message).replace(self._setup["root"] + os.sep, "")[:_LONGEST_MESSAGE]
+        return paths.shortened(self._setup, str(message))[:_LONGEST_MESSAGE]
 
 
 def _missing_module(error: BaseException) -> str | None:

@@ -15,11 +15,28 @@ from ..process.values import is_atom
 from ..protocol.events import CollectedTest
 from ..protocol.orders import Chosen, Setup
 
+_way_to_root: list[str] = []  # from pytest's rootdir, where that lies above the project
+
+
+def count_ids_from(folder: str) -> None:
+    _way_to_root[:] = [] if folder == "." else folder.split("/")
+
+
+def id_of(node: pytest.Item | pytest.Collector | pytest.TestReport | pytest.CollectReport) -> str:
+    """As the command line takes it in the project's root. pytest's own begins at its rootdir."""
+    path, mark, names = node.nodeid.partition("::")
+    if not (path and _way_to_root):
+        return node.nodeid
+    way, parts = _way_to_root.copy(), [] if path == "." else path.split("/")
+    while way and parts and way[0] == parts[0]:
+        del way[0], parts[0]
+    return ("/".join([".."] * len(way) + parts) or ".") + mark + names
+
 
 def group_of(item: pytest.Item) -> str:
     if isinstance(item, pytest.Function) and item.parent:
-        return f"{item.parent.nodeid}::{item.originalname}"
-    return item.nodeid
+        return f"{id_of(item.parent)}::{item.originalname}"
+    return id_of(item)
 
 
 def places(items: Sequence[pytest.Item]) -> list[tuple[str, int]]:
@@ -38,7 +55,7 @@ def parameters(item: pytest.Item) -> dict[str, object]:
 def listing(setup: Setup, items: Sequence[pytest.Item]) -> list[CollectedTest]:
     return [
         {
-            "key": {"id": item.nodeid, "group": group, "nth": nth, "arguments": _digest(describe(parameters(item)))},
+            "key": {"id": id_of(item), "group": group, "nth": nth, "arguments": _digest(describe(parameters(item)))},
             "file": relative_path(setup, str(item.path)),
             "line": (item.location[1] or 0) + 1,
         }

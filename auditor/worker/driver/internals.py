@@ -1,7 +1,8 @@
-"""Every use of pytest's private API, for pytest 8 and 9."""
+"""Every use of pytest's private API, for pytest 7 to 9."""
 
 from __future__ import annotations
 
+import builtins
 import contextlib
 import inspect
 import marshal
@@ -14,8 +15,10 @@ from types import CodeType, ModuleType, SimpleNamespace
 from typing import Any
 
 import pytest
+from _pytest import runner
 from _pytest.assertion.rewrite import AssertionRewritingHook
 from _pytest.config import ConftestImportFailure, default_plugins
+from _pytest.doctest import DoctestItem
 from _pytest.fixtures import FixtureManager, getfixturemarker
 from _pytest.logging import catching_logs
 from _pytest.warnings import catch_warnings_for_item
@@ -26,10 +29,30 @@ from ..process.hearing import WORKER
 _HOOKLESS_FIXTURES = ("monkeypatch", "doctest_namespace", "pytestconfig", "recwarn", "capsys", "_unittest_", "_xunit_")
 
 ConftestFailure = ConftestImportFailure
+Doctest = DoctestItem  # public since pytest 7.2
+# On Python 3.10, pytest has it from a package of that name, unless it is too old to know of groups.
+ErrorGroup: Any = getattr(builtins, "BaseExceptionGroup", None) or vars(runner).get("BaseExceptionGroup", ())
 
 
 def builtin_plugins() -> list[str]:
     return [f"_pytest.{name}" for name in default_plugins]
+
+
+def seek_settings_only_in(top: str) -> None:
+    """pytest looks for its settings and for setup.py in every folder above it. Those above `top` are nobody's."""
+    names = vars(sys.modules[ConftestImportFailure.__module__])
+    determine, is_file, around = names["determine_setup"], Path.is_file, set(Path(top).parents)
+
+    def determine_setup(*arguments: object, **named: object) -> object:
+        names["determine_setup"] = determine
+        if not (arguments[0] if arguments else named["inifile"]):
+            Path.is_file = lambda path: path.parent not in around and is_file(path)  # type: ignore[assignment, method-assign]
+        try:
+            return determine(*arguments, **named)
+        finally:
+            Path.is_file = is_file  # type: ignore[method-assign]
+
+    names["determine_setup"] = determine_setup
 
 
 def search_builtin_plugins_once() -> None:
@@ -229,7 +252,7 @@ def compile_tests_with(compiler: Callable[[str], CodeType | None]) -> None:
 
 def rewinder(item: Any) -> Callable[[], None]:
     """Call this before a test first runs, and what it returns before each later run."""
-    doctest_names = dict(item.dtest.globs) if isinstance(item, pytest.DoctestItem) else None
+    doctest_names = dict(item.dtest.globs) if isinstance(item, DoctestItem) else None
 
     def rewind() -> None:
         item._report_sections.clear()

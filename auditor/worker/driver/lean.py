@@ -29,7 +29,7 @@ _RUN_HOOKS = [
 _SESSION_HOOKS = ["pytest_runtest_protocol", "pytest_runtestloop", "pytest_sessionfinish", "pytest_terminal_summary"]
 _SESSION_HOOKS += ["pytest_report_teststatus", "pytest_unconfigure"]
 _CALL_HOOKS = ["pytest_pyfunc_call", "pytest_fixture_setup", "pytest_fixture_post_finalizer"]
-_NEEDING_PYTEST = (pytest.exit.Exception, BaseExceptionGroup, direct.NeedsPytest)
+_NEEDING_PYTEST = (pytest.exit.Exception, internals.ErrorGroup, direct.NeedsPytest)
 _STRAY_HOOKS = ((sys, "unraisablehook"), (threading, "excepthook"))
 _NOT_FAILURES = (pytest.skip.Exception, pytest.xfail.Exception, unittest.SkipTest)
 

@@ -57,9 +57,9 @@ class Loop:
         following = self._waiting[0] if self._waiting else None
         if self._is_lean(item):
             referee.start(item)
-            outcome = self._lean.run(item, following, lambda: referee.fail(item.nodeid))
+            outcome = self._lean.run(item, following, lambda: referee.fail(identity.id_of(item)))
             if outcome == "failed":
-                referee.fail(item.nodeid)
+                referee.fail(identity.id_of(item))
             elif outcome == "unsure":
                 self._doubt("a test needs pytest's own protocol")
         else:

@@ -8,6 +8,7 @@ from collections.abc import Callable, Generator
 import pytest
 
 from ..process.hearing import WORKER
+from .hooks import is_wrapper, wrapper
 
 # Plugins whose run hooks touch only tests that carry one of MARKS_WITH_HOOKS, or are coroutines.
 _BYSTANDERS = {"xdist", "anyio", "pytest_asyncio", "_hypothesis_pytestplugin", "pytest_cov", WORKER}
@@ -31,7 +32,7 @@ def reseeding_hooks(config: pytest.Config) -> dict[str, Callable[[pytest.Item], 
     for phase in ("setup", "call", "teardown") if config.getoption("randomly_reset_seed", False) else ():
         for hook in getattr(config.hook, f"pytest_runtest_{phase}").get_hookimpls():
             if getattr(hook.function, "__module__", None) == "pytest_randomly":
-                if hook.wrapper or hook.hookwrapper or hook.argnames != ("item",):
+                if is_wrapper(hook) or hook.argnames != ("item",):
                     return {}
                 found[phase] = hook.function
     return found
@@ -39,7 +40,7 @@ def reseeding_hooks(config: pytest.Config) -> dict[str, Callable[[pytest.Item], 
 
 def has_own_loop(config: pytest.Config) -> bool:
     """Whether something other than pytest and us decides how the tests are run."""
-    hooks = (hook for hook in config.hook.pytest_runtestloop.get_hookimpls() if not (hook.wrapper or hook.hookwrapper))
+    hooks = (hook for hook in config.hook.pytest_runtestloop.get_hookimpls() if not is_wrapper(hook))
     return any(
         str(getattr(hook.function, "__module__", "")).partition(".")[0] not in ("_pytest", WORKER) for hook in hooks
     )
@@ -58,12 +59,12 @@ def _has_timeout(config: pytest.Config) -> bool:
 class OneOrderlyProcess:
     """The project's settings stay in force, except those that measure, distribute, shuffle or wait for a person."""
 
-    @pytest.hookimpl(wrapper=True, tryfirst=True)
+    @wrapper(tryfirst=True)
     def pytest_load_initial_conftests(self, early_config: pytest.Config) -> Generator[None, object, object]:
         early_config.known_args_namespace.cov_source = []  # A coverage threshold is not a test.
         return (yield)
 
-    @pytest.hookimpl(wrapper=True, tryfirst=True)
+    @wrapper(tryfirst=True)
     def pytest_cmdline_main(self, config: pytest.Config) -> Generator[None, object, object]:
         chosen: dict[str, object] = {"numprocesses": 0, "dist": "no", "distload": False, "tx": [], "looponfail": False}
         chosen |= {"cov_source": [], "usepdb": False, "trace": False, "stepwise": False, "maxfail": 0}

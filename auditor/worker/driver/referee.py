@@ -11,6 +11,8 @@ from ..inject.counting import allow_steps
 from ..protocol import EventLog
 from ..protocol.events import Endless, Failed
 from ..protocol.orders import Job
+from .hooks import wrapper
+from .identity import id_of
 
 _exit = os._exit  # Held here because tests patch it.
 
@@ -51,9 +53,9 @@ class Referee:
 
     def pytest_collectreport(self, report: pytest.CollectReport) -> None:
         if report.failed and not self.job.get("report"):
-            self.log.leave(Failed(report.nodeid))
+            self.log.leave(Failed(id_of(report)))
 
-    @pytest.hookimpl(wrapper=True, tryfirst=True)
+    @wrapper(tryfirst=True)
     def pytest_runtest_protocol(self, item: pytest.Item) -> Generator[None, object, object]:
         if id(item) in self.indexes:
             self.start(item)
@@ -62,4 +64,4 @@ class Referee:
     @pytest.hookimpl(trylast=True)
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         if report.failed and not hasattr(report, "wasxfail") and not self.job.get("report"):
-            self.fail(report.nodeid)
+            self.fail(id_of(report))

@@ -27,7 +27,7 @@ class Scout:
         _exit(_DECLINED)
 
     def _listing(self) -> set[str]:
-        return {*os.listdir(self._setup["temp"]), *os.listdir(self._setup["root"])}
+        return {*os.listdir(self._setup["temp"]), *os.listdir(self._setup["root"]), *os.listdir(self._setup["top"])}
 
 
 def go_ahead(setup: Setup) -> Scout | None:

@@ -14,7 +14,7 @@ from typing import Any
 import pytest
 
 from ..process import paths, warming
-from ..process.hearing import WORKER, module_of, untraced
+from ..process.hearing import WORKER, module_of, package_of, untraced
 from ..process.server import Server
 from ..protocol import EventLog
 from ..protocol.events import Collected, Ended, Fault
@@ -22,15 +22,14 @@ from ..protocol.orders import Job, Setup, Stage
 from ..state.forkable import ForkCheck
 from . import head_start, identity, internals
 from .describing import Describer
+from .hooks import wrapper
 from .loop import Loop
+from .opening import Opening
 from .plugins import OneOrderlyProcess, has_own_loop
 from .quick_protocol import QuickProtocol
 from .referee import Referee
 from .scouting import Scout
 from .trunk import Trunk
-
-if not 8 <= pytest.version_tuple[0] <= 9:  # type: ignore[operator]
-    raise ImportError(f"pytest {pytest.__version__} is installed")
 
 # Each has a class `Probe(setup, log, indexes, order)`, which is a pytest plugin.
 PROBES = {
@@ -115,8 +114,9 @@ class Driver:
         arguments = ["-q", "--tb=line", "--no-header", "--color=no", f"--basetemp={os.path.join(temp, 'pytest')}"]
         arguments += ["-o", f"cache_dir={os.path.join(temp, 'cache')}", *self._setup["pytest_args"]]
         sys.argv = [os.path.join(os.path.dirname(pytest.__file__), "__main__.py"), *self._setup["pytest_args"]]
+        opening = Opening(self._setup, self._hear_broken_start)
         try:
-            code = int(pytest.main(arguments, [self, self._referee, OneOrderlyProcess(), *equipment]))
+            code = int(pytest.main(arguments, [self, opening, self._referee, OneOrderlyProcess(), *equipment]))
         except SystemExit as stop:
             code = stop.code if isinstance(stop.code, int) else int(stop.code is not None)
         except BaseException as error:
@@ -128,18 +128,13 @@ class Driver:
         self._log.emit(Ended(code))
         return code
 
-    @pytest.hookimpl(wrapper=True, specname="pytest_load_initial_conftests")
-    def pytest_leave_on_a_broken_conftest(self) -> Generator[None, object, object]:
-        try:
-            return (yield)
-        except Exception as failure:
-            if self._describer:
-                self._describer.conftest_failed(failure)
-            if self.job.get("lean") and isinstance(failure, internals.ConftestFailure):
-                # Nobody reads the traceback, which costs more than the import.
-                self._disown(failure)
-                self._log.leave(Ended(code := int(pytest.ExitCode.USAGE_ERROR)), code)
-            raise
+    def _hear_broken_start(self, failure: Exception) -> None:
+        if self._describer:
+            self._describer.conftest_failed(failure)
+        if self.job.get("lean") and isinstance(failure, internals.ConftestFailure):
+            # Nobody reads the traceback, which costs more than the import.
+            self._disown(failure)
+            self._log.leave(Ended(code := int(pytest.ExitCode.USAGE_ERROR)), code)
 
     def pytest_load_initial_conftests(self, early_config: pytest.Config) -> None:
         self._config = early_config
@@ -154,7 +149,7 @@ class Driver:
         if self.job.get("park") or self.job.get("survey"):
             self._fork_check = ForkCheck()
 
-    @pytest.hookimpl(wrapper=True, tryfirst=True)
+    @wrapper(tryfirst=True)
     def pytest_collection(self, session: pytest.Session) -> Generator[None, object, object]:
         if self.job.get("park") == "collection" and not self._fork_check.can_fork():
             os._exit(1)
@@ -166,7 +161,7 @@ class Driver:
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_make_collect_report(self, collector: pytest.Collector) -> pytest.CollectReport | None:
-        if collector.nodeid in self.job.get("ignore", ()):
+        if identity.id_of(collector) in self.job.get("ignore", ()):
             return pytest.CollectReport(collector.nodeid, "passed", None, [])
         return None
 
@@ -196,7 +191,9 @@ class Driver:
         skipped: set[Any] = {*job.get("skip_ids", ()), *map(tuple, job.get("skip_places", ())), *job.get("omit", ())}
         if skipped:
             tests = enumerate(zip(session.items, identity.places(session.items), strict=True))
-            session.items[:] = [item for index, (item, place) in tests if not skipped & {index, item.nodeid, place}]
+            session.items[:] = [
+                item for index, (item, place) in tests if not skipped & {index, identity.id_of(item), place}
+            ]
             session.testscollected = len(session.items)
 
     def pytest_internalerror(self, excinfo: pytest.ExceptionInfo[BaseException]) -> None:
@@ -205,9 +202,11 @@ class Driver:
     def _disown(self, error: BaseException) -> None:
         """An exception that began in our own code must never count as the tests' doing."""
         ours = Path(__file__).parents[1]
-        for frame, _ in reversed(list(traceback.walk_tb(error.__traceback__))):
+        for depth, (frame, _) in enumerate(reversed(list(traceback.walk_tb(error.__traceback__)))):
             file = frame.f_code.co_filename
-            if paths.is_within(file, self._setup["root"]) or "_pytest" in Path(file).parts:
+            # Our wrappers also see what the hook of another plugin raises, such as Django's over its settings.
+            is_from_a_hook = depth and package_of(frame) == "pluggy"
+            if paths.is_within(file, self._setup["top"]) or "_pytest" in Path(file).parts or is_from_a_hook:
                 return
             if ours in Path(file).parents and module_of(frame) not in _IN_THE_PROJECTS_CALLS:
                 self._log.leave(Fault("".join(traceback.format_exception(error))))

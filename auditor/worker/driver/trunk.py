@@ -6,6 +6,7 @@ import functools
 import gc
 from collections.abc import Callable
 
+from ..inject.bytecode import HAS_QUALIFIED_NAMES
 from ..inject.counting import counting_steps
 from ..inject.swapping import Swapper, Swaps
 from ..inject.units import SourceModule, read_source
@@ -101,7 +102,7 @@ class Trunk:
         entered: set[tuple[str, str]] = set()
 
         def note_entered() -> bool:
-            if not loop.watch or loop.watch.is_unknown:
+            if not loop.watch or loop.watch.is_unknown or not HAS_QUALIFIED_NAMES:
                 return False
             names = [(self._relative(code.co_filename), code.co_qualname) for code, _ in loop.watch.entered.values()]
             entered.update((path, name) for path, name in names if path)
@@ -129,5 +130,6 @@ class Trunk:
                     return
                 note_entered()
         if not order["is_exposed_at_the_end"]:
-            log.emit(Entered(sorted(entered)))
+            if HAS_QUALIFIED_NAMES:
+                log.emit(Entered(sorted(entered)))
             log.leave(StoppedEarly(), code=0)

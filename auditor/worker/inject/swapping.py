@@ -12,7 +12,7 @@ from types import CodeType, FunctionType
 
 from ..process.paths import source_finder
 from ..protocol.orders import Edit, Setup, Unit
-from .bytecode import nested_code
+from .bytecode import name_of, nested_code
 from .units import SourceModule
 
 Swaps = Sequence[Callable[[], object]]
@@ -55,8 +55,8 @@ class Swapper:
         for code in old:
             if not (functions := self._functions.get(_key(edit["file"], code))):
                 continue
-            namesakes = [other for other in old if other.co_qualname == code.co_qualname]
-            successors = [other for other in new if other.co_qualname == code.co_qualname]
+            namesakes = [other for other in old if name_of(other) == name_of(code)]
+            successors = [other for other in new if name_of(other) == name_of(code)]
             on_this_line = [other for other in namesakes if other.co_firstlineno == code.co_firstlineno]
             if len(successors) != len(namesakes) or len(on_this_line) > 1:
                 return None
@@ -88,4 +88,4 @@ def _is_held_elsewhere(functions: list[FunctionType]) -> bool:
 
 
 def _key(path: str, code: CodeType) -> tuple[str, str, int]:
-    return path, code.co_qualname, code.co_firstlineno
+    return path, name_of(code), code.co_firstlineno

@@ -11,6 +11,7 @@ from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from types import CodeType
 
+from ..process.quiet import quietly
 from ..protocol.orders import Edit, Lines, Unit
 
 _LINE_END = re.compile(r"\r\n|\r|\n")
@@ -45,7 +46,7 @@ def behaviour(code: CodeType) -> tuple[object, ...]:
     )
     names = (code.co_name, code.co_names, code.co_varnames, code.co_freevars, code.co_cellvars)
     signature = (code.co_flags, code.co_argcount, code.co_posonlyargcount, code.co_kwonlyargcount)
-    return code.co_code, code.co_exceptiontable, constants, names, signature
+    return code.co_code, getattr(code, "co_exceptiontable", None), constants, names, signature
 
 
 def _text(constant: object) -> object:
@@ -70,7 +71,7 @@ class SourceModule:
 
     @functools.cached_property
     def tree(self) -> ast.Module:
-        with warnings.catch_warnings(action="ignore"):
+        with quietly():
             return ast.parse(self.text, self.path)
 
     def lines_of(self, edit: Edit) -> Lines:

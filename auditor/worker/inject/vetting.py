@@ -10,7 +10,7 @@ from types import CodeType
 from typing import Any, Literal, NamedTuple
 
 from ..protocol.orders import Edit, Lines, Vetting
-from .bytecode import nested_code
+from .bytecode import name_of, nested_code
 from .units import SourceModule, behaviour, first_line, last_line
 
 _UNCOMPILABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
@@ -77,10 +77,10 @@ def _scopes(code: CodeType) -> dict[tuple[str, int], _Scope]:
     scopes: dict[tuple[str, int], _Scope] = {}
     for inner in nested_code(code):
         if not inner.co_name.startswith("<"):
-            nth = sum(name == inner.co_qualname for name, _ in scopes)
+            nth = sum(name == name_of(inner) for name, _ in scopes)
             names = {*inner.co_freevars, *(name for part in (inner, *nested_code(inner)) for name in part.co_names)}
             outside = inner.co_flags & _FUNCTION_KINDS, _docstring(inner)
-            scopes[inner.co_qualname, nth] = _Scope(outside, {*inner.co_varnames, *inner.co_cellvars}, names)
+            scopes[name_of(inner), nth] = _Scope(outside, {*inner.co_varnames, *inner.co_cellvars}, names)
     return scopes
 
 

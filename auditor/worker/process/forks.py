@@ -33,7 +33,7 @@ class _Child(Generic[T]):
 
     @property
     def is_complete(self) -> bool:
-        return len(self.data) >= _LENGTH + int.from_bytes(self.data[:_LENGTH])
+        return len(self.data) >= _LENGTH + int.from_bytes(self.data[:_LENGTH], "big")
 
 
 def in_forks(
@@ -85,7 +85,7 @@ def _send(message: dict[str, Any]) -> NoReturn:
     try:
         data = marshal.dumps(message)
         with open(_pipes[-1], "wb") as channel:
-            channel.write(len(data).to_bytes(_LENGTH) + data)
+            channel.write(len(data).to_bytes(_LENGTH, "big") + data)
     finally:
         _exit(0)
 

@@ -31,8 +31,18 @@ def absolute(setup: Setup, relative: str) -> str:
 
 
 def relative_path(setup: Setup, path: str) -> str | None:
-    """With `/`; None for a path outside the copy."""
-    return os.path.relpath(path, setup["root"]).replace(os.sep, "/") if is_within(path, setup["root"]) else None
+    """From the root, with `/`; None for a path outside the copy."""
+    return os.path.relpath(path, setup["root"]).replace(os.sep, "/") if is_within(path, setup["top"]) else None
+
+
+def original(setup: Setup, relative: str) -> str:
+    return os.path.normpath(os.path.join(setup["original_root"], relative))
+
+
+def shortened(setup: Setup, message: str) -> str:
+    """With the copy's paths relative to the root."""
+    message = message.replace(setup["root"] + os.sep, "")
+    return message.replace(setup["top"] + os.sep, os.path.relpath(setup["top"], setup["root"]) + os.sep)
 
 
 def resolved(target: object) -> str:
@@ -61,14 +71,14 @@ def module_file(module: object) -> str | None:
 
 
 def has_imported_project(setup: Setup) -> bool:
-    return any(is_within(module_file(module) or "", setup["root"]) for module in list(sys.modules.values()))
+    return any(is_within(module_file(module) or "", setup["top"]) for module in list(sys.modules.values()))
 
 
 @contextlib.contextmanager
 def own_imports(setup: Setup) -> Iterator[None]:
     """Import our tools past the project's files, then free the names that the project uses itself."""
     saved = sys.path[:]
-    sys.path[:] = [entry for entry in saved if not is_within(os.path.abspath(entry), setup["root"])]
+    sys.path[:] = [entry for entry in saved if not is_within(os.path.abspath(entry), setup["top"])]
     try:
         yield
     finally:
@@ -147,7 +157,7 @@ def _home(name: str) -> str | None:
 def _in_copy(setup: Setup, path: str) -> str | None:
     """The copy of a path in the audited tree. A virtual environment there has no copy, and stays in use."""
     real = os.path.realpath(path)
-    if not is_within(real, setup["original_root"]) or is_within(real, setup["root"]):
+    if is_within(real, setup["top"]) or not any(is_within(real, original(setup, each)) for each in setup["copied"]):
         return None
     twin = absolute(setup, os.path.relpath(real, setup["original_root"]))
     return twin if os.path.exists(twin) else None

@@ -6,7 +6,15 @@ A line with a bare number says that the test with that index has started.
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import Literal, TypedDict, dataclass_transform
+from typing import TYPE_CHECKING, Literal, TypedDict
+
+if TYPE_CHECKING:
+    from typing import dataclass_transform
+else:  # Python 3.10 lacks it, and it speaks only to type checkers.
+
+    def dataclass_transform():
+        return lambda kind: kind
+
 
 Outcome = Literal["passed", "failed", "skipped", "xfailed", "xpassed", "not-run"]
 # What a test leaves behind: provably nothing, a change that was seen, or perhaps anything.
@@ -149,9 +157,16 @@ class Doings(TypedDict):
     spawned: bool  # a process ran that we cannot measure
     children: int  # processes that may each report their coverage
     incomplete: bool  # code may have run out of coverage's sight
+    untraced: bool  # it surely did, since the tracer was gone
     ties: bool  # it left something that belongs to this very process, or that lies outside it
     reads: list[str]  # source files, as text
     inspects: list[tuple[str, int, int]]  # the file, the first line and the last of each code object that it took
+
+
+class Unmeasured(Event):
+    """coverage.py has failed, so no line is known to have run."""
+
+    reason: str
 
 
 class Imported(Event):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Literal, NotRequired, TypedDict
+from typing import Literal, TypedDict
 
 # How far pytest has come: not started, about to load conftest files, about to collect, about to run tests.
 Stage = Literal["start", "conftest", "collection", "tests"]
@@ -18,6 +18,9 @@ class Setup(TypedDict):
 
     root: str
     original_root: str
+    top: str  # the root, or the highest folder above it that the copy has
+    copied: list[str]  # relative: the folders that the copy has with all that is in them
+    manage: str | None  # relative: Django's manage.py, where only that knows how to start the project
     sources: list[str]  # relative
     test_files: list[str]  # relative
     import_roots: list[str]  # relative
@@ -99,12 +102,15 @@ class Survivor(TypedDict):
     runners: list[int]  # those of them that are known to run its statement
 
 
-class DiagnosisOrder(RerunOrder):
+class _DiagnosisChoices(TypedDict, total=False):
+    survivors: list[Survivor]  # without any, the tests are recorded on whatever is on the disk
+    entangled: list[int]
+    as_control: bool
+
+
+class DiagnosisOrder(RerunOrder, _DiagnosisChoices):
     bounds: Bounds
     seconds: int
-    survivors: NotRequired[list[Survivor]]  # without any, the tests are recorded on whatever is on the disk
-    entangled: NotRequired[list[int]]
-    as_control: NotRequired[bool]
 
 
 class SearchTarget(TypedDict):

@@ -175,7 +175,8 @@ class FootprintWatch:
 
     def _visit_function(self, function: FunctionType) -> list[object] | None:
         namespace = function.__globals__
-        if self._is_library(namespace) and not is_harmless(namespace["__name__"], function.__code__.co_qualname):
+        name = getattr(function.__code__, "co_qualname", function.__qualname__)
+        if self._is_library(namespace) and not is_harmless(namespace["__name__"], name):
             return None
         self._known_code.add(id(function.__code__))
         held: list[object] = [vars(function), function.__defaults__, function.__kwdefaults__, function.__closure__]

@@ -15,7 +15,7 @@ from typing import Any
 
 from ..process import reaping
 from ..process.hearing import FILE_CHANGES, STARTING_A_PROGRAM, after_import, listen, package_of
-from ..process.paths import is_within, module_file, resolved
+from ..process.paths import is_within, module_file, original, resolved
 from ..process.unpatched import BUILTINS, os
 from ..protocol import EventLog
 from ..protocol.events import EVERY_NAME, UsedPath, UsedUnknown, UsedVariable
@@ -34,6 +34,7 @@ _UNSEEN = {
 _SECRETIVE = {"_dbm", "_gdbm", "_tkinter", "_curses"}
 _LIBC_FILES = ("/etc/passwd", "/etc/group", "/etc/localtime")
 _OF_THIS_PROCESS = ("/dev/null", "/dev/zero", "/dev/random", "/dev/urandom", "/dev/fd", "/dev/std", "/proc/self")
+_IN_A_REPOSITORY = f"{os.sep}.git{os.sep}"
 _OURS = os.path.dirname(os.path.dirname(__file__))
 _READING_CERTIFICATES = ("load_verify_locations", "load_cert_chain", "load_dh_params", "set_default_verify_paths")
 
@@ -42,7 +43,11 @@ class Dependencies:
     def __init__(self, setup: Setup, log: EventLog) -> None:
         self._log = log
         self._scratch = setup["scratch"]
+        self._setup = setup
         self._has_links = setup["has_links"]
+        # The cache itself compares the tree below the root.
+        known = (setup["root"], setup["temp"]) if setup["top"] != setup["root"] else (self._scratch,)
+        self._known = tuple(folder + os.sep for folder in known)
         self._installed = {sys.prefix, sys.base_prefix, setup["coverage_package"], _OURS, *_LIBC_FILES}
         self._seen: set[object] = set()
         reaping.find_prctl()  # our own use of a C library
@@ -66,7 +71,7 @@ class Dependencies:
         self._watch_variables()
 
     def _use(self, target: object, *, is_listed: bool = False) -> None:
-        if type(target) is str and target.startswith(self._scratch) and ".." not in target and not self._has_links:
+        if type(target) is str and target.startswith(self._known) and ".." not in target and not self._has_links:
             return  # Collection asks about thousands of these.
         if not (path := resolved(target)) or (path, is_listed) in self._seen:
             return
@@ -74,9 +79,17 @@ class Dependencies:
         if is_within(path, self._scratch):
             if self._has_links and (real := os.path.realpath(path)) != path:
                 self._use(real, is_listed=is_listed)
+            if is_within(path, self._setup["top"]) and not is_within(path, self._setup["root"]):
+                self._use_original(path, is_listed=is_listed)
         elif "__pycache__" not in path and not path.startswith((*_OF_THIS_PROCESS, f"/proc/{os.getpid()}/")):
             is_timed = self._is_timed(path)
             self._log.emit(UsedPath(path, is_listed, is_timed, signature(path, is_timed=is_timed)))
+
+    def _use_original(self, path: str, *, is_listed: bool) -> None:
+        """Of what was copied from above the root, only that counts which a run has used."""
+        if "__pycache__" not in path:
+            origin = original(self._setup, os.path.relpath(path, self._setup["root"]))
+            self._log.emit(UsedPath(origin, is_listed, False, signature(origin, is_timed=False)))
 
     def _is_timed(self, path: str) -> bool:
         """pytest asks about each folder above the copy, and every CI run installs its packages anew."""
@@ -84,6 +97,8 @@ class Dependencies:
 
     def _hear_listing(self, event: str, arguments: tuple[Any, ...], _frame: FrameType | None) -> None:
         self._use(path := resolved(arguments[0] or "."), is_listed=True)
+        if _IN_A_REPOSITORY in path + os.sep and is_within(path, self._setup["top"]):
+            self._lose_sight("a git repository")
         if event == "os.scandir" and path:  # Its entries answer questions with no event.
             real = os.path.realpath(path) if self._has_links else path
             if not is_within(real, self._scratch) and self._is_timed(real):
@@ -91,8 +106,11 @@ class Dependencies:
 
     def _hear_open(self, _event: str, arguments: tuple[Any, ...], _frame: FrameType | None) -> None:
         self._use(arguments[0])
-        path = resolved(arguments[0]) if arguments[1] is None else ""  # by `os.open`
-        if path and not is_within(path, self._scratch) and os.path.isdir(path):
+        path = resolved(arguments[0])
+        if _IN_A_REPOSITORY in path and is_within(path, self._setup["top"]):
+            self._lose_sight("a git repository")
+        by_descriptor = path and arguments[1] is None
+        if by_descriptor and not is_within(path, self._scratch) and os.path.isdir(path):
             self._lose_sight("a folder by its descriptor")
 
     def _hear_change(self, event: str, arguments: tuple[Any, ...], _frame: FrameType | None) -> None:

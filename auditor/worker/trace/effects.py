@@ -127,7 +127,7 @@ class Effects:
 
 
 def _nothing() -> Doings:
-    return {"spawned": False, "children": 0, "incomplete": False, "ties": False, "reads": [], "inspects": []}
+    return Doings(spawned=False, children=0, incomplete=False, untraced=False, ties=False, reads=[], inspects=[])
 
 
 def _is_incurious(frame: FrameType | None) -> bool:

@@ -17,7 +17,8 @@ class GapWatch:
 
     def __init__(self) -> None:
         self._tracer, self._tracer_of_threads = sys.gettrace(), threading.gettrace()
-        self._has_a_gap = self._is_lasting = False
+        self._has_a_gap = self._is_lasting = self._is_displaced = False
+        self.was_untraced = False  # whether the gap that was taken last was for want of the tracer
         listen(["sys.settrace"], self._hear_tracer)
         listen(["sys.setprofile"], self._hear_profiler)
         listen(["threading.settrace"], self._note)
@@ -28,7 +29,8 @@ class GapWatch:
 
     def take(self) -> bool:
         """Whether there was one since the last call. A stack overflow, too, removes the tracer."""
-        if (sys.gettrace(), threading.gettrace()) != (self._tracer, self._tracer_of_threads):
+        self.was_untraced, self._is_displaced = self._is_displaced or sys.gettrace() != self._tracer, False
+        if self.was_untraced or threading.gettrace() != self._tracer_of_threads:
             self._note()
             threading.settrace(self._tracer_of_threads)
             sys.settrace(self._tracer)
@@ -42,7 +44,7 @@ class GapWatch:
         """A test may put our tracer back after its own."""
         is_new_thread = threading.get_ident() != threading.main_thread().ident
         if not (is_new_thread and package_of(frame) in ("threading", "coverage")):
-            self._has_a_gap |= sys.gettrace() != self._tracer
+            self._is_displaced |= sys.gettrace() != self._tracer
 
     def _hear_profiler(self, _event: str, _arguments: object, frame: FrameType | None) -> None:
         self._has_a_gap |= package_of(frame) != WORKER

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import ast
-import warnings
 from collections import defaultdict
 from types import CodeType, FrameType
 from typing import Any
@@ -14,6 +13,7 @@ from ..inject.units import SourceModule, read_source
 from ..process.hearing import listen
 from ..process.loading import import_with
 from ..process.paths import absolute, has_imported_project, source_finder
+from ..process.quiet import quietly
 from ..protocol import EventLog
 from ..protocol.events import Infected, Unsure, Watching
 from ..protocol.orders import Setup, Swap
@@ -33,7 +33,7 @@ class Probe:
         by_file: dict[str, dict[str, Swap]] = defaultdict(dict)
         for id, swap in order.items():
             by_file[swap["edit"]["file"]][id] = swap
-        with warnings.catch_warnings(action="ignore"):
+        with quietly():
             self._codes = {path: self._instrumented(absolute(setup, path), path, by_file[path]) for path in by_file}
         self._hooks.install()
         import_with(lambda file: self._codes.get(self._relative(file) or ""))

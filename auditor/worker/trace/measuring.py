@@ -5,21 +5,21 @@ from __future__ import annotations
 import atexit
 import contextlib
 import glob
-import importlib.util
 import json
 import os
 import re
 import sys
-import warnings
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from itertools import chain
-from typing import Any, NoReturn, cast
+from typing import NoReturn, cast
 
-from ..process import paths, warming
+from ..process import paths
+from ..process.quiet import quietly
 from ..protocol.events import FileTrace, Summary
 from ..protocol.orders import Setup
 from .children import CONTEXT_VARIABLE, start_children_with
+from .coverage_package import import_coverage
 from .effects import Effects
 from .gaps import GapWatch
 
@@ -29,7 +29,7 @@ BEFORE_TESTS, AFTER_TESTS = "before", "after"
 
 _START_IN_CHILD = """\
 import importlib.util, json, sys
-if sys.version_info >= (3, 11) and "_audit_worker" not in sys.modules:
+if sys.version_info >= (3, 10) and "_audit_worker" not in sys.modules:
     spec = importlib.util.spec_from_file_location("_audit_boot", {boot!a})
     boot = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(boot)
@@ -48,13 +48,13 @@ class Measurement:
         self._context = BEFORE_TESTS
         self._arcs: dict[str, dict[str, set[Arc]]] = defaultdict(lambda: defaultdict(set))  # by file and context
         self._files = {paths.absolute(setup, path): path for path in setup["sources"]}
-        with paths.own_imports(setup), _quietly():
-            coverage = _import_coverage(setup)
+        with paths.own_imports(setup), quietly():
+            coverage = import_coverage(setup["coverage_package"])
             # It spells out the whole stack for a debugging aid, which takes longer than a small suite.
             vars(coverage.collector)["short_stack"] = str
             patterns = [re.sub(r"[][*?]", "?", path) for path in self._files]
             self._coverage = coverage.Coverage(data_file=None, config_file=False, branch=True, include=patterns)
-            with contextlib.suppress(coverage.CoverageException):  # Older releases have only this core by default.
+            with contextlib.suppress(coverage.exceptions.ConfigError):  # Before 7.9, this core is the default.
                 self._coverage.set_option("run:core", "ctrace")
             if not setup["honour_pragmas"]:
                 self._coverage.clear_exclude()
@@ -102,7 +102,7 @@ class Measurement:
 
     def _report(self) -> None:
         # Whatever goes wrong here must not change how the child ends.
-        with contextlib.suppress(Exception), _quietly():
+        with contextlib.suppress(Exception), quietly():
             seen = self._effects
             is_whole = seen and not (any(seen.take().values()) or seen.reached_outside or self.gaps.take())
             self.switch(self._context)
@@ -112,7 +112,7 @@ class Measurement:
 
     def finish(self) -> dict[str, FileTrace]:
         """For each file: the contexts that ran each line, and coverage.py's summary."""
-        with paths.own_imports(self._setup), _quietly():
+        with paths.own_imports(self._setup), quietly():
             self.switch(self._context)
             self._coverage.stop()
             for name in glob.glob("*.json", root_dir=self._folder):
@@ -152,22 +152,3 @@ def _by_line(arcs: dict[str, set[Arc]], summary: Summary | None) -> FileTrace:
         "after": [line for line, found in contexts.items() if AFTER_TESTS in found],
         "summary": summary,
     }
-
-
-@contextlib.contextmanager
-def _quietly() -> Iterator[None]:
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")
-        yield
-
-
-def _import_coverage(setup: Setup) -> Any:
-    """The project's own where it has one, since that has the fast tracer for its Python; otherwise ours."""
-    warming.take_back()
-    if "coverage" in sys.modules or importlib.util.find_spec("coverage"):
-        return importlib.import_module("coverage")
-    spec = importlib.util.spec_from_file_location("coverage", os.path.join(setup["coverage_package"], "__init__.py"))
-    assert spec and spec.loader
-    module = sys.modules["coverage"] = importlib.util.module_from_spec(spec)
-    spec.loader.exec_module(module)
-    return module

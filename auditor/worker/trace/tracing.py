@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 import atexit
+import contextlib
 import os
 import sys
 import threading
-from collections.abc import Generator
+from collections.abc import Generator, Iterator
 
 import pytest
 
+from ..driver.hooks import wrapper
 from ..process import paths, reaping
 from ..process.hearing import untraced
 from ..protocol import EventLog
-from ..protocol.events import Doings, Imported, SuiteTraced, TestTraced
+from ..protocol.events import Doings, FileTrace, Imported, SuiteTraced, TestTraced, Unmeasured
 from ..protocol.orders import NoOrder, Setup
 from .effects import Effects
 from .measuring import AFTER_TESTS, Measurement
@@ -28,17 +30,19 @@ class Probe:
         self._indexes = indexes
         self._pid = _getpid()
         self._is_untouched = False
-        self._measurement = Measurement(setup)
-        self._measurement.follow_children()
+        self._measurement: Measurement | None = None
+        with self._giving_up_on_failure():
+            self._measurement = Measurement(setup)
+            self._measurement.follow_children()
         self._effects = Effects(setup)
         atexit.register(self._finish)  # It comes after the project's own handlers, which are traced too.
 
-    @pytest.hookimpl(wrapper=True, tryfirst=True)
+    @wrapper(tryfirst=True)
     def pytest_collection(self) -> Generator[None, object, object]:
         self._is_untouched = not paths.has_imported_project(self._setup)
         return (yield)
 
-    @pytest.hookimpl(wrapper=True)
+    @wrapper()
     def pytest_runtestloop(self) -> Generator[None, object, object]:
         self._log.emit(Imported(self._doings(), self._is_untouched))
         try:
@@ -46,7 +50,7 @@ class Probe:
         finally:
             self._begin(AFTER_TESTS)
 
-    @pytest.hookimpl(wrapper=True, tryfirst=True)
+    @wrapper(tryfirst=True)
     def pytest_runtest_protocol(self, item: pytest.Item) -> Generator[None, object, object]:
         index, is_threaded = self._indexes[id(item)], threading.active_count() > 1
         untraced(lambda: self._begin(str(index)))
@@ -55,13 +59,26 @@ class Probe:
         finally:
             self._log.emit(TestTraced(index, self._doings(), is_threaded))
 
+    @contextlib.contextmanager
+    def _giving_up_on_failure(self) -> Iterator[None]:
+        """All else that this run observes is still true without coverage."""
+        try:
+            yield
+        except Exception as error:
+            self._measurement = None
+            self._log.emit(Unmeasured(paths.shortened(self._setup, f"{type(error).__name__}: {error}")))
+
     def _begin(self, context: str) -> None:
-        self._measurement.switch(context)
+        if self._measurement:
+            with self._giving_up_on_failure():
+                self._measurement.switch(context)
         self._effects.doings["spawned"] |= reaping.has_children()  # A server started earlier may be running the code.
 
     def _doings(self) -> Doings:
         doings = self._effects.take()
-        doings["incomplete"] = self._measurement.gaps.take()
+        gaps = self._measurement.gaps if self._measurement else None
+        doings["incomplete"] = not gaps or gaps.take()
+        doings["untraced"] = not gaps or gaps.was_untraced
         return doings
 
     def _finish(self) -> None:
@@ -70,9 +87,13 @@ class Probe:
         try:
             setup, doings = self._setup, self._doings()
             imported = {paths.module_file(module) for module in list(sys.modules.values())}
-            originals = {os.path.normpath(os.path.join(setup["original_root"], path)) for path in setup["sources"]}
+            originals = {paths.original(setup, path) for path in setup["sources"]}
             is_outside, kept = self._effects.reached_outside, sorted(self._effects.executed_by_hand)
-            files, children = self._measurement.finish(), self._measurement.measured_children
+            files: dict[str, FileTrace] = {}
+            children: dict[str, int] = {}
+            if self._measurement:
+                with self._giving_up_on_failure():
+                    files, children = self._measurement.finish(), self._measurement.measured_children
             self._log.emit(SuiteTraced(files, doings, children, is_outside, kept, sorted(originals & imported)))
         except Exception:
             self._log.fault()

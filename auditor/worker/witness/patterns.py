@@ -4,9 +4,13 @@ from __future__ import annotations
 
 import functools
 import importlib
-import warnings
+import re
 from random import Random
 from typing import Any
+
+from ..process.quiet import quietly
+
+_PARSER = "re._parser" if hasattr(re, "_parser") else "sre_parse"
 
 _CATEGORIES = {"CATEGORY_DIGIT": "0127", "CATEGORY_SPACE": " ", "CATEGORY_WORD": "abA1_", "CATEGORY_NOT_WORD": " -."}
 _ANYTHING = "abtxA1 -"
@@ -21,9 +25,9 @@ def matching_text(pattern: str, random: Random) -> str:
 @functools.cache
 def _parsed(pattern: str) -> Any:
     try:
-        with warnings.catch_warnings(action="ignore"):
+        with quietly():
             is_laid_out = "\n " in pattern
-            return importlib.import_module("re._parser").parse("(?x)" * is_laid_out + pattern)
+            return importlib.import_module(_PARSER).parse("(?x)" * is_laid_out + pattern)
     except Exception:  # The parser is private, so we rely on nothing about it.
         return None
 

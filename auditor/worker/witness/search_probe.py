@@ -10,6 +10,7 @@ from collections.abc import Generator
 
 import pytest
 
+from ..driver.hooks import wrapper
 from ..inject.units import read_source
 from ..process import paths
 from ..process.forks import Fault, in_forks
@@ -46,7 +47,7 @@ class Probe:
     def pytest_runtest_logstart(self) -> None:
         self._recorder.end_test()
 
-    @pytest.hookimpl(wrapper=True)
+    @wrapper()
     def pytest_runtestloop(self) -> Generator[None, object, object]:
         try:
             return (yield)

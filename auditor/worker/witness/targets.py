@@ -5,11 +5,11 @@ from __future__ import annotations
 import ast
 import contextlib
 import functools
-import warnings
 from collections.abc import Iterable
 from types import CodeType
 
 from ..inject.units import SourceModule, first_line, last_line, read_source
+from ..process.quiet import quietly
 from ..protocol.orders import Lines, SearchTarget
 from .running import Line
 
@@ -44,7 +44,7 @@ class Target:
     @functools.cached_property
     def code(self) -> CodeType:
         text, edit = self._module.text, self._edit
-        with warnings.catch_warnings(action="ignore"):
+        with quietly():
             mutated = text[: edit["start"]] + edit["text"] + text[edit["end"] :]
             return compile(mutated, self.file, "exec", dont_inherit=True)
 
@@ -78,7 +78,7 @@ def constants_in(nodes: Iterable[ast.AST], span: Lines | None = None) -> list[Co
 
 
 def _constants_of_text(text: str) -> list[Constant]:
-    with contextlib.suppress(SyntaxError), warnings.catch_warnings(action="ignore"):
+    with contextlib.suppress(SyntaxError), quietly():
         return constants_in([ast.parse(f"({text})", mode="eval")])
     return []
 

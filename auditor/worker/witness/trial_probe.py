@@ -14,6 +14,7 @@ from typing import Any
 
 import pytest
 
+from ..driver.hooks import wrapper
 from ..process import paths
 from ..process.forks import in_forks, reply
 from ..protocol import EventLog
@@ -86,7 +87,7 @@ class Probe:
             session.config.hook.pytest_runtest_protocol(item=item, nextitem=following)
         return "passed" if items and self._passed == len(items) else "unsure"
 
-    @pytest.hookimpl(wrapper=True, tryfirst=True)
+    @wrapper(tryfirst=True)
     def pytest_runtest_makereport(self, call: pytest.CallInfo[None]) -> Generator[None, Any, Any]:
         if call.excinfo and not call.excinfo.errisinstance(pytest.skip.Exception):
             # At once, since pytest would take long to describe the failure.

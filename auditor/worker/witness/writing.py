@@ -53,14 +53,15 @@ def _lines_of(
 ) -> tuple[list[str], list[Term]]:
     outcome, value, aspect = trace.outcomes[index], trace.values[index], check.aspect if check else None
     pytest = name("pytest", "import pytest")
-    contexts, after, terms = [], [], []
+    contexts, before, after, terms = [], [], [], []
     if index in trace.warnings:
         terms += [pytest, class_term(trace.warnings[index], surface)]
         match = f", match={_pattern(outcome.warning)}" if aspect == "warning" else ""
         contexts.append(f"pytest.warns({terms[-1].text}{match})")
     elif aspect == "warned":
         terms.append(name("warnings", "import warnings"))
-        contexts.append('warnings.catch_warnings(action="error")')
+        contexts.append("warnings.catch_warnings()")
+        before.append('warnings.simplefilter("error")')
     if outcome.how == "raises":
         terms += [pytest, class_term(type(value), surface)]
         match = f", match={_pattern(outcome.message)}" if aspect == "message" else ""
@@ -72,7 +73,8 @@ def _lines_of(
         statement = f"assert {_assertion(term, check)}"
     if aspect == "printed":
         after.append(f"assert capsys.readouterr().out == {constant(outcome.printed).text}")
-    return [*([f"with {', '.join(contexts)}:", INDENT + statement] if contexts else [statement]), *after], terms
+    block = [f"with {', '.join(contexts)}:", *(INDENT + line for line in (*before, statement))]
+    return [*(block if contexts else [statement]), *after], terms
 
 
 def _assertion(term: Term, check: Check) -> str:
