@@ -55,17 +55,16 @@ def check_environment(project: Project, run: Run) -> None:
 def missing_dependency(project: Project, module: str | None) -> str | None:
     """The package behind a failed import, unless the import is of the project's own code."""
     top = (module or "").partition(".")[0]
-    own = {
-        part.removesuffix(".py") for path in (*project.files, *project.surroundings.files) for part in path.split("/")
-    }
+    own = {part.removesuffix(".py") for path in project.files for part in path.split("/")}
     is_mistyped_standard_module = top in sys.stdlib_module_names and top != module
     return top if top and top not in own and not is_mistyped_standard_module else None
 
 
 def lacks_package(project: Project, name: str, user: str) -> CannotAudit:
+    notices = project.notices if project.surroundings.left_out else ()
     return CannotAudit(
         f"{user or 'The project'} imports {name}, which is not installed in {project.python}.",
-        _install(project, f"the package that provides {name}"),
+        " ".join([_install(project, f"the package that provides {name}"), *notices]),
     )
 
 
@@ -99,11 +98,12 @@ def _explain_refusal(project: Project, run: Run) -> None:
 
 
 def _marked_settings(project: Project, output: str) -> str | None:
-    """The file whose BOM pytest has tripped over. It takes none in TOML, and one in INI only since iniconfig 2.3.1."""
+    """The file whose BOM pytest has tripped over. It takes none in TOML, and one in INI only with a new iniconfig."""
     for file in (*project.files, *project.surroundings.files):
         if (name := posixpath.basename(file)) in SETTINGS_FILES:
             data = project.read(file)
-            if data.startswith(codecs.BOM_UTF8) and re.search(rf"{re.escape(name)}:.*(?:line 1, column 1|1: )", output):
+            complaint = "(at line 1, column 1)" if name.endswith(".toml") else f"{name}:1: "
+            if data.startswith(codecs.BOM_UTF8) and complaint in output:
                 return file
             if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) and "UnicodeDecodeError" in output:
                 return file

@@ -2,8 +2,11 @@ import json
 import subprocess
 import sys
 
+import pytest
 from judged_edits import baseline_of
+from sample_trees import write_tree
 
+import auditor
 from auditor.execution import Trace
 
 
@@ -47,3 +50,29 @@ def test_coverage_is_that_of_coverage_py_itself(tmp_path):
 
     assert ours["missing_branches"]
     assert json.loads(json.dumps(ours)) == {key: theirs[key] for key in ours}
+
+
+@pytest.mark.parametrize(
+    ("files", "cause"),
+    [
+        ({"site/coverage.py": "raise OSError('damaged')"}, "No coverage was measured"),
+        ({"conftest.py": "import sys\ndef pytest_runtest_call(): sys.settrace(None)"}, "first in test_lib.py::test"),
+    ],
+    ids=["failing", "displaced"],
+)
+def test_lost_coverage_is_told_and_proves_nothing(tmp_path, monkeypatch, files, cause):
+    monkeypatch.setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path / "site"))
+    write_tree(tmp_path, files)
+    project = {
+        "lib.py": "def used(x):\n    return x\ndef unused(x):\n    return x\n",
+        "test_lib.py": "import lib\ndef test(): assert lib.used(1) == 1",
+        "conftest.py": files.get("conftest.py", ""),
+    }
+    result = auditor.audit(write_tree(tmp_path / "project", project), jobs=1)
+    assert [cause in notice for notice in result.notices] == [True]
+    assert result.findings == []
+    assert [(mutant.function, mutant.status) for mutant in result.mutants] == [
+        ("used", "killed"),
+        ("unused", "survived"),
+    ]

@@ -5,17 +5,20 @@ from __future__ import annotations
 import os
 import random
 import unittest
+from types import CodeType, FunctionType
 from typing import Any, NoReturn
 
 import pytest
 
 from ..driver import django, identity, internals
+from ..inject.bytecode import nested_code
 from ..process import paths
 from ..protocol import EventLog
 from ..protocol.events import Canary, OwnHooks, PlantingCanaries, Repeated
 from ..protocol.orders import RepeatsOrder, Setup
 from .rerunning import Rerunner
 
+_MESSAGE = "audit made this test fail"
 _MOST_CANARIES = 100
 _MOST_UNSUSPECTED_CANARIES = 8
 _HOOKS_NEAR_OUTCOMES = (
@@ -67,15 +70,17 @@ class Probe(Rerunner):
     def before_call(self, item: Any) -> None:
         def fail(*_: object, **__: object) -> NoReturn:
             self._has_raised = True
-            raise AssertionError("audit made this test fail")
+            raise AssertionError(_MESSAGE)
 
         if not self._is_planting:
             return
         is_plain = isinstance(item, pytest.Function) and not internals.is_coroutine(item)
+        # A case runs itself, and may find its method by name or have held it all along.
+        if is_plain and isinstance(case := item.instance, unittest.TestCase):
+            if type(method := getattr(item.obj, "__func__", None)) is FunctionType:
+                method.__code__ = _failing_code(len(method.__code__.co_freevars))
+            setattr(case, item.name, fail)
         setattr(item, "obj" if is_plain else "runtest", fail)
-        if is_plain and isinstance(item.instance, unittest.TestCase):
-            # A case finds its method by name, and a plugin may have it run without a look at `obj`.
-            setattr(item.instance, item.name, fail)
 
     def _canaries(self, *, is_suspect: bool) -> list[int]:
         """A hook can single out tests by name, so where the project has one, each function is tried."""
@@ -94,3 +99,10 @@ class Probe(Rerunner):
             if (code := getattr(hook.function, "__code__", None))
             and (file := paths.relative_path(self.setup, code.co_filename))
         ]
+
+
+def _failing_code(cells: int) -> CodeType:
+    """A function takes only code with as many free variables as its own."""
+    names = ",".join(f"v{number}" for number in range(cells))
+    source = f"def outer({names}):\n def test(*_, **__): [{names}]; raise AssertionError({_MESSAGE!r})"
+    return list(nested_code(compile(source, "<audit>", "exec")))[-1]

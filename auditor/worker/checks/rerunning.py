@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 from collections.abc import Container, Iterator, Sequence
 from typing import Any
 
@@ -52,7 +53,9 @@ class Rerunner(OutcomeWatch):
                 self._rewinders[index] = internals.rewinder(item)
             self.reports, self.error = [], None
             self.log.emit(Trying(index))
-            after = None if following is None or following == index else self.items[following]
+            after = None if following is None else self.items[following]
+            if after is item:  # Its own fixtures end. Wider ones, such as a server, may not bear a second start.
+                after = copy.copy(item)
             if lean and index in unwatched and lean.accepts(item):
                 lean.run(item, after, lambda: False)
                 continue

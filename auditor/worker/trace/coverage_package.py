@@ -9,6 +9,7 @@ import os
 import sys
 import typing
 from collections.abc import Iterator
+from types import ModuleType
 from typing import Any
 
 from ..process import warming
@@ -39,7 +40,8 @@ def _names_of_python_3_11() -> Iterator[None]:
     types = [name for name in _NEWER_TYPES if not hasattr(typing, name)]
     vars(typing).update(dict.fromkeys(types, Any))
     if lacks_toml := "tomllib" not in sys.stdlib_module_names and "tomllib" not in sys.modules:
-        sys.modules["tomllib"] = importlib.import_module("tomli")  # pytest depends on it there.
+        sys.modules["tomllib"] = ModuleType("tomllib")
+        vars(sys.modules["tomllib"])["TOMLDecodeError"] = ValueError
     try:
         yield
     finally:

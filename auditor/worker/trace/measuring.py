@@ -28,12 +28,12 @@ Arc = tuple[int, int]
 BEFORE_TESTS, AFTER_TESTS = "before", "after"
 
 _START_IN_CHILD = """\
-import importlib.util, json, sys
+import contextlib, importlib.util, json, sys
 if sys.version_info >= (3, 10) and "_audit_worker" not in sys.modules:
     spec = importlib.util.spec_from_file_location("_audit_boot", {boot!a})
     boot = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(boot)
-    with open({setup!a}, "rb") as setup:
+    with open({setup!a}, "rb") as setup, contextlib.suppress(Exception):  # It then counts as unmeasured.
         boot.load("trace.measuring").Measurement(json.load(setup)).report_as_child()
 """
 

@@ -35,8 +35,8 @@ def forget_project(setup: Setup) -> set[str]:
     """Takes the project's modules out of `sys.modules`, and returns their top-level names."""
     loaded = [
         label
-        for label, module in sys.modules.items()
-        if paths.is_within(paths.module_file(module) or "", setup["root"])
+        for label, module in list(sys.modules.items())
+        if paths.is_within(paths.module_file(module) or "", setup["top"])
     ]
     tops = {label.partition(".")[0] for label in [*loaded, *module_names(setup).values()]}
     for label in [label for label in sys.modules if label.partition(".")[0] in tops]:
@@ -94,7 +94,7 @@ class Worlds:
         self._module_count = len(sys.modules)
 
         def is_ours(file: str) -> bool:
-            return file.endswith(".py") and paths.is_within(file, setup["root"])
+            return file.endswith(".py") and paths.is_within(file, setup["top"])
 
         sys.meta_path.insert(0, CodeFinder(is_ours, self._code_of))
 

@@ -37,6 +37,47 @@ def test_nothing_is_believed_of_a_tampered_suite(tmp_path, kind):
     assert not evidence.sound
 
 
+def test_cases_that_run_themselves_are_no_tampering(tmp_path):
+    tests = """
+        import unittest
+
+        class Called(unittest.TestCase):
+            @pytest.fixture(autouse=True)
+            def as_pytest_django_does(self, request):
+                request.node.runtest = lambda: self(result=request.node)
+
+            def test_it(self):
+                self.assertEqual(merge([(0, 2), (2, 5)]), [(0, 5)])
+
+        class Holding(unittest.TestCase):
+            def __init__(self, name):
+                super().__init__(name)
+                self.held = getattr(self, name, None)
+
+            def run(self, result):
+                setattr(self, self._testMethodName, self.held)
+                return super().run(result)
+
+            def test_it(self):
+                super().assertEqual(merge([(0, 1)]), [(0, 1)])
+    """
+    assert evidence_of(write_project(tmp_path, tests)).findings == []
+
+
+def test_a_case_that_hides_its_failures_is_tampering(tmp_path):
+    tests = """
+        import unittest
+
+        class Hiding(unittest.TestCase):
+            def run(self, result):
+                super().run(unittest.TestResult())
+
+            def test_it(self):
+                self.assertEqual(merge([(0, 1)]), [(0, 1)])
+    """
+    assert codes_of(evidence_of(write_project(tmp_path, tests))) == {"outcome-tampering"}
+
+
 def test_flaky_tests_lose_their_kills_and_order_dependent_ones_keep_them(tmp_path):
     tests = """
         import random
