@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import tomllib
 
 import pytest
@@ -53,8 +54,8 @@ def test_a_seed_always_gives_the_same_project(tmp_path):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("name", EVERY_PROJECT if os.environ.get("AUDIT_TEST_ALL") else SHARING_STATE)
-def test_every_verdict_on_a_sample_is_that_of_a_fresh_pytest(name):
-    result = auditor.audit(PROJECTS / name)
+def test_every_verdict_on_a_sample_is_that_of_a_fresh_pytest(tmp_path, name):
+    result = auditor.audit(shutil.copytree(PROJECTS / name, tmp_path / name))  # away from our own pytest settings
 
     assert result.verdict == "pass"
     assert wrong_verdicts(PROJECTS / name, result.mutants) == []

@@ -3,6 +3,12 @@
 import pytest
 from evidence_suites import SUBJECT, codes_of, evidence_of, flaws_of, name_of, write_project
 
+from auditor.checks.inquiry import Inquiry
+from auditor.checks.outline import Outlines
+from auditor.execution import PendingBaseline, open_bench
+from auditor.project import Options, discover
+from auditor.worker.protocol.events import Repeated
+
 GOOD = "def test_good():\n    assert merge([(0, 2), (2, 5)]) == [(0, 5)]\n"
 
 TAMPERING = {
@@ -76,6 +82,26 @@ def test_a_case_that_hides_its_failures_is_tampering(tmp_path):
                 self.assertEqual(merge([(0, 1)]), [(0, 1)])
     """
     assert codes_of(evidence_of(write_project(tmp_path, tests))) == {"outcome-tampering"}
+
+
+def test_a_repeated_test_keeps_its_wide_fixtures_and_gets_its_own_anew(tmp_path):
+    tests = """
+        PORTS = [80]
+
+        @pytest.fixture(scope="session")
+        def server():
+            return PORTS.pop()
+
+        @pytest.fixture
+        def answers():
+            return [[]]
+
+        def test_it(server, answers):
+            assert merge([]) == answers.pop()
+    """
+    with open_bench(discover(write_project(tmp_path, tests), Options(jobs=1))) as bench:
+        run = Inquiry(bench, Outlines(bench.project), PendingBaseline(bench).result()).repeat([0, 0]).result()
+    assert [event.outcome for event in run.all(Repeated)] == ["passed", "passed"]
 
 
 def test_flaky_tests_lose_their_kills_and_order_dependent_ones_keep_them(tmp_path):
