@@ -81,7 +81,7 @@ def _filtered(project: Project, catalog: Catalog, changes: Changes, vetted: Vett
     planted = plant(counted, catalog, honour_pragmas=False, observer=observer, shards=None)
     index, count = project.shard or (1, 1)
     hidden = [m for m in on_changed_lines(planted.mutants, changes) if m.status != "ignored"]
-    is_complete = len(counted) == len(excluded) and len(hidden) <= _MOST_EXCLUDED
+    is_complete = len(counted) == len(excluded) and len(hidden) <= _MOST_EXCLUDED and not project.has_unread_excluded
     share = hidden[index - 1 :: count] if len(hidden) <= _MOST_EXCLUDED else []
     mutants = [*unignored(filter(is_exempt, vetted.mutants)), *share]
     paths = {mutant.file for mutant in mutants} | planted.unparsable.keys()

@@ -243,7 +243,8 @@ class Lane:
     def _room(self) -> Room:
         events, orders = self._folder / "log" / "events", self._folder / "orders"
         writable = [self._folder / "copy", self._temp, events, events.with_name("output")]
-        return Room(self.copy.root, writable, [orders], self._temp, events)
+        borrowed = (repository.common / "objects" for repository in self._project.surroundings.repositories)
+        return Room(self.copy.root, writable, [orders, *borrowed], self._temp, events)
 
     def _fresh(self) -> _Parked:
         if "fresh" not in self._parked:

@@ -47,6 +47,7 @@ def discover(path: str | os.PathLike[str], options: Options) -> Project:
     sources, findings = _read_sources(tree, paths)
     if not sources:
         raise InputError(f"No source file can be read. {findings[0].file}: {findings[0].evidence}", findings[0].remedy)
+    left_out, unread = _read_sources(tree, excluded)
     test_files = sorted(set(layout.suite).difference(paths))
     imported = imported_names(tree, test_files)
     code = {*layout.sources, *paths}
@@ -69,7 +70,8 @@ def discover(path: str | os.PathLike[str], options: Options) -> Project:
         timeout=settings.timeout,
         sandbox=options.sandbox,
         allow_write=tuple(map(_allowed, options.allow_write)),
-        excluded=_read_sources(tree, excluded)[0],
+        excluded=left_out,
+        has_unread_excluded=bool(unread),
         unmutated_patterns=mutmut.unmutated_patterns,
         unmutated_types=mutmut.unmutated_types,
         cache=options.cache and not options.sandbox,

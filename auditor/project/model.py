@@ -64,6 +64,7 @@ class Project:
     sandbox: bool = False
     allow_write: tuple[Path, ...] = ()  # outside the copy, what the user lets the tests change
     excluded: tuple[SourceFile, ...] = ()  # what would be source but for the tree's own settings
+    has_unread_excluded: bool = False
     unmutated_patterns: tuple[str, ...] = ()  # mutmut's `do_not_mutate_patterns`
     unmutated_types: tuple[str, ...] = ()  # mutmut's `disable_mutation_types`
     since: str | None = None  # a git ref: only lines changed since are mutated

@@ -91,9 +91,10 @@ def _put_up_fence(order: str, shared: str) -> None:
 
 
 def _apply_limits(setup: Setup) -> None:
-    if sys.platform == "win32":
+    try:
+        import resource
+    except ImportError:  # Windows
         return
-    import resource
 
     # RLIMIT_DATA, since RLIMIT_AS also counts the address space that threads reserve and never use.
     wanted = {

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -49,6 +50,7 @@ def _on_the_mutant(claim: Claim) -> WitnessTrial:
 def _endings(bench: Bench, trials: list[WitnessTrial]) -> list[str]:
     numbered = list(enumerate(trials))
     workers = min(bench.project.jobs, math.ceil(len(trials) / _TRIALS_WORTH_A_WORKER))
+    workers = workers if hasattr(os, "fork") else len(trials)  # Each trial needs a process of its own.
 
     def run_share(lane: Lane, share: int) -> dict[int, str]:
         job: Job = {"probes": {"witness_trials": numbered[share::workers]}}

@@ -7,7 +7,7 @@ import functools
 import re
 import tokenize
 import warnings
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Sequence
 from types import CodeType
 
@@ -133,7 +133,7 @@ class SourceModule:
 def _sharing_lines(body: Sequence[ast.stmt], lines: Lines) -> tuple[list[ast.stmt], Lines]:
     """The statements on these lines, with those that a semicolon ties to them, and the lines of them all."""
     while True:
-        touched = [item for item in body if last_line(item) >= lines[0] and first_line(item) <= lines[1]]
+        touched = list(body[bisect_left(body, lines[0], key=last_line) : bisect_right(body, lines[1], key=first_line)])
         span = min([lines[0], *map(first_line, touched)]), max([lines[1], *map(last_line, touched)])
         if span == lines:
             return touched, span

@@ -92,13 +92,17 @@ def _docstring(code: CodeType) -> str | None:
 @functools.lru_cache(maxsize=8)
 def _statement_lines(module: SourceModule, lines: Lines) -> Lines:
     """Widen to whole statements, since Python reports only some lines of one that has several."""
-    touched = [lines, *(span for span in _headers(module) if span[0] <= lines[1] and span[1] >= lines[0])]
+    touched = [lines, *(span for line in range(lines[0], lines[1] + 1) for span in _headers(module).get(line, ()))]
     return min(span[0] for span in touched), max(span[1] for span in touched)
 
 
 @functools.cache
-def _headers(module: SourceModule) -> list[Lines]:
-    return list(_find_headers(module.tree))
+def _headers(module: SourceModule) -> dict[int, list[Lines]]:
+    by_line: dict[int, list[Lines]] = {}
+    for span in _find_headers(module.tree):
+        for line in range(span[0], span[1] + 1):
+            by_line.setdefault(line, []).append(span)
+    return by_line
 
 
 def _find_headers(tree: ast.Module) -> Iterator[Lines]:

@@ -24,6 +24,10 @@ class Fault(Exception):
     """The work raised an exception, whose traceback this holds."""
 
 
+class _Replied(BaseException):
+    pass
+
+
 @dataclass
 class _Child(Generic[T]):
     item: T
@@ -44,6 +48,9 @@ def in_forks(
     pulse: Callable[[], object] = lambda: None,
 ) -> Iterator[tuple[T, Any]]:
     """Each item, once done, with the plain data that `work` returned: a Fault if it raised, None if it died or hung."""
+    if not hasattr(os, "fork"):
+        yield from ((item, _in_this_process(work, item)) for item in items)
+        return
     waiting = list(items)[::-1]
     running: dict[int, _Child[T]] = {}
     while waiting or running:
@@ -66,7 +73,19 @@ def in_forks(
 
 def reply(result: object) -> NoReturn:
     """Ends a fork from deep inside its work, as if that had returned `result`."""
+    if not _pipes:
+        raise _Replied(result)
     _send({"result": result})
+
+
+def _in_this_process(work: Callable[[T], Any], item: T) -> Any:
+    """Without `fork`, a crash or a hang loses the whole run, which the controller notices."""
+    try:
+        return work(item)
+    except _Replied as replied:
+        return replied.args[0]
+    except Exception:
+        return Fault(traceback.format_exc())
 
 
 def _serve(work: Callable[[T], Any], item: T, pipe: int) -> NoReturn:

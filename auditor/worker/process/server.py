@@ -6,12 +6,12 @@ import contextlib
 import os
 import socket
 from collections.abc import Callable, Iterator
-from os import _exit, chdir, close, fork, getcwd, set_inheritable, setsid  # By name, since tests patch `os`.
+from os import _exit, chdir, close, getcwd, set_inheritable  # By name, since tests patch `os`.
 from random import getstate, setstate
 
 from ..protocol import Channel
 from ..protocol.orders import Job, Reply
-from . import reaping
+from . import reaping, unpatched
 
 _forking: list[bool] = []  # not empty during a fork of ours
 
@@ -66,10 +66,10 @@ class Server:
         passed = self._channel.passed_fds.pop() if self._channel.passed_fds else None
         random_state = getstate()
         _forking.append(True)
-        pid = fork()
+        pid = unpatched.os.fork()
         _forking.clear()
         if not pid:
-            setsid()
+            unpatched.os.setsid()
             self._channel.connection.close()
             setstate(random_state)  # A fork reseeds it, undoing a seed that the project has set.
             if passed is not None:

@@ -7,9 +7,9 @@ sleeps.
 
 from __future__ import annotations
 
+import _thread
 import contextlib
 import os
-import resource
 import shutil
 import signal
 import tempfile
@@ -21,6 +21,7 @@ from typing import Any
 from ..process.hearing import FILE_CHANGES, FORKING, STARTING_A_PROGRAM, WRITING, listen
 from ..process.paths import is_within
 
+HAS_TIMERS = hasattr(signal, "setitimer")  # Windows has none.
 _TICK = 0.05
 _LONGEST_SLEEP = 0.005
 _FORBIDDEN = {*STARTING_A_PROGRAM, *FORKING, "os.kill"}
@@ -36,9 +37,31 @@ class Endless(Abandoned):
     """The call has used up its steps."""
 
 
+def time_limit(seconds: float) -> contextlib.AbstractContextManager[None]:
+    """For what counting steps cannot stop: waiting, and long work in C."""
+    return _by_timers(seconds) if HAS_TIMERS else _by_a_thread(seconds)
+
+
 @contextlib.contextmanager
-def time_limit(seconds: float) -> Iterator[None]:
-    """For what counting steps cannot stop: waiting, and long work in C. Time in the queue for a core is not counted."""
+def _by_a_thread(seconds: float) -> Iterator[None]:
+    def abandon(*_: object) -> None:
+        raise Abandoned
+
+    usual, timer = signal.signal(signal.SIGINT, abandon), threading.Timer(seconds, _thread.interrupt_main)
+    timer.start()
+    try:
+        yield
+    finally:
+        timer.cancel()
+        timer.join()
+        signal.signal(signal.SIGINT, usual)
+
+
+@contextlib.contextmanager
+def _by_timers(seconds: float) -> Iterator[None]:
+    """Time in the queue for a core is not counted."""
+    import resource
+
     waited = 0.0
     first: resource.struct_rusage | None = None
     last = first

@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 
 from ..inject.bytecode import operation_at
 from .comparisons import Comparison, ComparisonLog
-from .guard import Abandoned, Endless, Guard, time_limit
+from .guard import HAS_TIMERS, Abandoned, Endless, Guard, time_limit
 from .literals import PATH, SCALARS
 from .shapes import Shape, shape_of
 from .terms import Program, Step, Term, unused_variable, variable
@@ -87,7 +87,8 @@ class Runner:
         warnings.showwarning = lambda message, category, *_, **__: self._warned.append((category, str(message)))
         sys.stdin, sys.stdout, sys.argv = io.StringIO(), self._output, ["program"]
         sys.dont_write_bytecode = True
-        signal.signal(signal.SIGVTALRM, self._on_dragging)
+        if HAS_TIMERS:
+            signal.signal(signal.SIGVTALRM, self._on_dragging)
         threading.settrace(self._on_call_in_thread)
 
     def run(
@@ -128,7 +129,7 @@ class Runner:
     def rerun(self, world: World, model: Trace, steps: int, seed: int = 0) -> Trace:
         """The model's program without tracing, which is far quicker. Only where that drags on are steps counted."""
         work_after = self.work + model.work // 2
-        if all(need in world.bindings for step in model.program for need in step.term.needs):
+        if HAS_TIMERS and all(need in world.bindings for step in model.program for need in step.term.needs):
             self._is_tracing = False
             signal.setitimer(signal.ITIMER_VIRTUAL, _SECONDS_WITHOUT_COUNTING, _SECONDS_WITHOUT_COUNTING)
             trace = self.run(world, model.program, seed=seed)

@@ -1,5 +1,7 @@
 """One real search, over mutants that each need another of its abilities."""
 
+import json
+import os
 import subprocess
 import sys
 
@@ -248,6 +250,21 @@ def test_a_test_must_pass_on_the_original_and_fail_on_the_mutant(project):
     claims = [Claim(f"from depot import share\ndef test_it():\n    assert {check}\n", candidate) for check in checks]
     with open_bench(project) as bench:
         assert upheld(bench, claims) == claims[:1]
+
+
+@pytest.mark.slow
+def test_an_audit_explains_without_fork_and_timers_as_on_windows(tmp_path):
+    lacking = "import os, signal, socket, sys\nsys.modules['resource'] = None\n"
+    lacking += "del os.fork, os.setsid, os.waitid, os.register_at_fork, socket.send_fds, socket.recv_fds\n"
+    lacking += "del signal.setitimer, signal.SIGALRM, signal.SIGVTALRM\n"
+    files = {"lib.py": "def is_adult(age):\n    return age >= 18\n", "site/sitecustomize.py": lacking}
+    files["test_lib.py"] = "from lib import is_adult\n\n\ndef test_it():\n    assert is_adult(40) and not is_adult(4)\n"
+    variables = {"PYTHONPATH": str(tmp_path / "site"), "AUDIT_CONFINE_WITHOUT": "landlock,supervisor,seatbelt"}
+    command = [sys.executable, "-m", "auditor", "mutate", "--source", "lib.py", "--explain", "--report", "json:-"]
+    result = json.loads(subprocess.check_output([*command, write_tree(tmp_path, files)], env=os.environ | variables))
+    survivors = [mutant for mutant in result["mutants"] if mutant["status"] == "survived"]
+    assert {mutant["route"] for mutant in survivors} <= {"infection", "plain"}
+    assert [mutant["witness"] is not None for mutant in survivors] == [True] * 3, result["notices"]
 
 
 def test_the_search_works_where_the_kernel_cannot_confine(project, monkeypatch):
