@@ -14,6 +14,7 @@ class Person:
     name: str = ""
     id: str = ""
     email: str = ""
+    username: str = ""
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,7 @@ class Entry:
     uploads: tuple[Upload, ...]
     is_late: bool = False
     is_from_platform: bool = False  # people upload single files there, and leave out what they did not change
+    platform: str = ""  # "gradescope", "canvas", "moodle", "blackboard" or "brightspace"; it says what `Person.id` is
     notes: tuple[str, ...] = ()
     fault: str = ""  # why it cannot be graded
 

@@ -33,11 +33,12 @@ def grade_submission(
     observer: Observer | None = None,
 ) -> Result:
     """The staff's view of a folder, a zip or a tarball. Where there can be no grade, this raises `AuditError`."""
-    with open_submission(path) as root:
-        tree = Tree(root, sandbox=True)
+    with open_submission(path, prepared.packet) as hand_in:
+        tree = Tree(hand_in.root, sandbox=True)
         hashes = {"packet": prepared.packet.digest, "submission": digest(tree)}
         result = _grade(prepared, tree, claims, jobs, observer or Observer())
     assert result.grade
+    result.notices.extend(hand_in.notes)
     setup = result.setup
     versions = {"audit": __version__, "python": setup.python_version, "pytest": setup.pytest_version}
     versions |= {name: metadata.version(name) for name in ("coverage", "libcst")}

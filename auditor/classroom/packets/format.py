@@ -8,7 +8,7 @@ from msgspec import Meta, Struct
 
 FORMAT_VERSION = 1
 
-Kind = Literal["bug-fix", "repair-to-green", "feature-add", "implement", "ambiguous-spec"]
+Kind = Literal["bug-fix", "repair-to-green", "feature-add", "implement", "ambiguous-spec", "tests-only"]
 Difficulty = Literal["easy", "medium", "hard"]
 COUNTING_MEASURES = ("sound-tests", "effective-tests")
 Measure = Literal[
@@ -23,6 +23,7 @@ Measure = Literal[
     "mutation-score",
     "line-coverage",
     "branch-coverage",
+    "reviewer",
 ]
 
 Text = Annotated[str, Meta(min_length=1)]
@@ -89,6 +90,8 @@ class TaskFile(Struct, kw_only=True, frozen=True, forbid_unknown_fields=True):
     claims: str | None = None
     protect_tests: bool | None = None
     hints: Literal[1, 2, 3] = 2  # how much the candidate's view tells of the mutants that got through
+    wrong_solution_fails: bool = True  # or else it only costs the points of the rubric
+    show_failing_input: bool = False  # the candidate's view has the counterexamples
     seed: int = 0
     check_seconds: Seconds = 5
     suite_seconds: Seconds = 120
