@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import re
 from dataclasses import dataclass
 from pathlib import Path
 
-_ARCHIVE_SUFFIX = re.compile(r"(\.tar(-\d+)?)?\.(zip|tar|gz|tgz|bz2|tbz2?|xz|txz)$", re.IGNORECASE)
+from auditor.classroom.intake.gathering import ARCHIVE_SUFFIX
 
 
 @dataclass(frozen=True)
@@ -29,7 +28,6 @@ class Entry:
     people: tuple[Person, ...]
     uploads: tuple[Upload, ...]
     is_late: bool = False
-    is_from_platform: bool = False  # people upload single files there, and leave out what they did not change
     platform: str = ""  # "gradescope", "canvas", "moodle", "blackboard" or "brightspace"; it says what `Person.id` is
     notes: tuple[str, ...] = ()
     fault: str = ""  # why it cannot be graded
@@ -40,8 +38,8 @@ class Entry:
 
 
 def is_archive_name(name: str) -> bool:
-    return bool(_ARCHIVE_SUFFIX.search(name))
+    return bool(ARCHIVE_SUFFIX.search(name))
 
 
 def without_archive_suffix(name: str) -> str:
-    return _ARCHIVE_SUFFIX.sub("", name) or name
+    return ARCHIVE_SUFFIX.sub("", name) or name

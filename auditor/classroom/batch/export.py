@@ -8,14 +8,17 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from auditor.classroom.batch.entry import Entry, Person, Upload, is_archive_name, without_archive_suffix
-from auditor.classroom.batch.layouts import canvas, gradescope, moodle
+from auditor.classroom.batch.layouts import blackboard, brightspace, canvas, gradescope, moodle
 from auditor.classroom.batch.spreading import Faults, spread
+from auditor.classroom.intake.gathering import CODE
 from auditor.classroom.intake.litter import ENVIRONMENT_MARKS, is_litter
+from auditor.classroom.packets.model import is_test_path
 from auditor.core import InputError
 
 _PAPERWORK = (".csv", ".tsv", ".xlsx", ".json", ".yml", ".yaml", ".toml", ".txt", ".md", ".html", ".log")
 _PROJECT_FILES = frozenset({"pyproject.toml", "setup.py", "setup.cfg", "pytest.ini", "tox.ini", "__init__.py"})
 _PROJECT_FOLDERS = frozenset({"src", "tests"})
+_KNOWN_BY_EACH_NAME = (moodle, blackboard, brightspace)
 
 
 @dataclass(frozen=True)
@@ -43,7 +46,8 @@ def read_export(path: Path, scratch: Path, packages: Collection[str], *, ours: C
     if not entries:
         raise InputError(
             f"{path} holds no submissions.",
-            "Give a folder of folders, zips or tarballs, or a bulk download from Gradescope, Canvas or Moodle.",
+            "Give a folder with a folder, archive or file for each, or a bulk download from Gradescope, Canvas, "
+            "Moodle, Blackboard or Brightspace.",
         )
     return replace(export, entries=entries)
 
@@ -51,8 +55,10 @@ def read_export(path: Path, scratch: Path, packages: Collection[str], *, ours: C
 def _sort_out(folder: Path, packages: Collection[str], ours: Collection[Path]) -> Export:
     items = [path for path in _items(folder) if path not in ours]
     entries = gradescope.read(taken := gradescope.items_among(items))
-    entries += moodle.read(from_moodle := [path for path in items if moodle.is_item(path)])
-    items = sorted(set(items).difference(taken, from_moodle))
+    items = sorted(set(items).difference(taken))
+    for layout in _KNOWN_BY_EACH_NAME:
+        entries += layout.read([path for path in items if layout.is_item(path)])
+        items = [path for path in items if not layout.is_item(path)]
     from_canvas = canvas.items_among(items)
     if len(from_canvas) < sum(not _is_no_submission(path) for path in set(items).difference(from_canvas)):
         from_canvas = []  # A few names that happen to fit, among others that do not.
@@ -62,13 +68,13 @@ def _sort_out(folder: Path, packages: Collection[str], ours: Collection[Path]) -
     plain = [path for path in items if path.name not in others]
     if not entries and len(plain) == 1 and _may_wrap(plain[0], packages):
         inner = _sort_out(plain[0], packages, ours)
-        if len(inner.entries) > 1 or any(entry.is_from_platform for entry in inner.entries):
+        if len(inner.entries) > 1 or any(entry.platform for entry in inner.entries):
             return Export(inner.entries, others + inner.passed_over)
     return Export(entries + [_plain_entry(path) for path in plain], others)
 
 
 def _plain_entry(path: Path) -> Entry:
-    name = path.name if os.path.isdir(path) else without_archive_suffix(path.name)
+    name = path.name if os.path.isdir(path) else path.stem if path.suffix in CODE else without_archive_suffix(path.name)
     return Entry(source=path.name, people=(Person(name),), uploads=(Upload(path.name, path),))
 
 
@@ -91,18 +97,33 @@ def _is_no_submission(path: Path) -> bool:
 def _may_wrap(path: Path, packages: Collection[str]) -> bool:
     if path.is_symlink() or not os.path.isdir(path) or not os.access(path, os.R_OK | os.X_OK):
         return False
-    names = {item.name for item in _items(path)}
-    return names.isdisjoint({*_PROJECT_FILES, *_PROJECT_FOLDERS, *packages}) and (
-        not any(name.endswith(".py") for name in names)
-        or any(map(moodle.is_item, _items(path)))
-        or bool(canvas.items_among(_items(path)))
+    items = _items(path)
+    code = [item for item in items if item.suffix in CODE]
+    return {item.name for item in items}.isdisjoint({*_PROJECT_FILES, *_PROJECT_FOLDERS, *packages}) and (
+        all(map(_stands_alone, code))
+        or any(layout.is_item(item) for layout in _KNOWN_BY_EACH_NAME for item in items)
+        or bool(canvas.items_among(items))
     )
 
 
+def _stands_alone(file: Path) -> bool:
+    """Whether it may be a whole hand-in, with code and tests."""
+    try:
+        text = file.read_bytes() if file.is_file() and not is_test_path(file.name) else b""
+    except OSError:
+        return False
+    return b"def " in text and (b"assert" in text or b"def test" in text)
+
+
 def _is_project(folder: Path, packages: Collection[str]) -> bool:
-    names = {path.name for path in _items(folder)}
+    items = _items(folder)
+    names = {path.name for path in items}
+    if not packages:
+        packages = {path.name for path in items if os.path.exists(path / "__init__.py")} - _PROJECT_FOLDERS
+        packages |= {path.stem for path in items if path.suffix == ".py"} if "tests" in names else set()
     signs = (_PROJECT_FILES, _PROJECT_FOLDERS, {*packages, *(f"{name}.py" for name in packages)})
-    return sum(not names.isdisjoint(sign) for sign in signs) > 1
+    is_a_pair = any(name.endswith(".py") and f"test_{name}" in names for name in names)
+    return is_a_pair or sum(not names.isdisjoint(sign) for sign in signs) > 1
 
 
 def _with_faults(entries: Sequence[Entry], faults: Faults) -> list[Entry]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from auditor.project import MAX_BYTES, MAX_DEPTH, MAX_ENTRIES
 
@@ -31,6 +31,10 @@ class Limits:
     def check_entries(self, count: int) -> None:
         if count > self.entries:
             raise Refusal(f"holds more than {self.entries:,} files and folders", SLIM_DOWN)
+
+    def for_listing(self) -> Limits:
+        """An environment that was packed along has to be listed before it can be left out."""
+        return replace(self, entries=3 * self.entries)
 
     def check_depth(self, depth: int) -> None:
         if depth > self.depth:

@@ -9,7 +9,7 @@ from auditor.classroom.intake.litter import ENVIRONMENT_MARKS, is_litter
 from auditor.core import InputError
 from auditor.project import MAX_DEPTH
 
-_SETTINGS = ("pyproject.toml", "setup.py", "setup.cfg", "pytest.ini", "pytest.toml", "tox.ini")
+SETTINGS = ("pyproject.toml", "setup.py", "setup.cfg", "pytest.ini", "pytest.toml", "tox.ini")
 _TEST_FOLDERS = ("tests", "test")
 
 
@@ -19,14 +19,14 @@ def find_root(folder: Path) -> Path:
     has_loose_files = False
     for _ in range(MAX_DEPTH):
         files, folders = _contents(inner)
-        if len(folders) != 1 or any(name in _SETTINGS or name.endswith(".py") for name in files):
+        if len(folders) != 1 or any(name in SETTINGS or name.endswith((".py", ".ipynb")) for name in files):
             break
         inner /= folders[0]
         if _is_part_of_a_project(inner):
             break
         # Beside a cover letter or a README, only an evident project is the root.
         has_loose_files = has_loose_files or bool(files)
-        if not has_loose_files or _has_any(inner, (*_SETTINGS, *_TEST_FOLDERS)):
+        if not has_loose_files or _has_any(inner, (*SETTINGS, *_TEST_FOLDERS)):
             root = inner
     return root
 
@@ -40,16 +40,21 @@ def _contents(folder: Path) -> tuple[list[str], list[str]]:
                     continue
                 if not entry.is_dir(follow_symlinks=False):
                     files.append(entry.name)
-                elif not _has_any(Path(entry), ENVIRONMENT_MARKS) or _has_any(Path(entry), _TEST_FOLDERS):
+                elif not _is_only_an_environment(Path(entry)):
                     folders.append(entry.name)
     except OSError as error:
         raise InputError(f"Cannot read {folder}: {error.strerror}.", "Check its permissions.") from None
     return files, folders
 
 
+def _is_only_an_environment(folder: Path) -> bool:
+    is_environment = _has_any(folder, (*ENVIRONMENT_MARKS, "bin/activate", "Scripts/activate", "Lib/site-packages"))
+    return is_environment and not _has_any(folder, _TEST_FOLDERS) and not any(folder.glob("*.py"))
+
+
 def _is_part_of_a_project(folder: Path) -> bool:
     is_part = folder.name in ("src", *_TEST_FOLDERS) or _has_any(folder, ("__init__.py",))
-    return is_part and not _has_any(folder, _SETTINGS)
+    return is_part and not _has_any(folder, SETTINGS)
 
 
 def _has_any(folder: Path, names: tuple[str, ...]) -> bool:

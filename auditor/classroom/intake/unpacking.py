@@ -40,7 +40,7 @@ def unpack(archive: Path, target: Path, limits: Limits = _USUAL_LIMITS) -> None:
     if any(target.iterdir()):
         raise ValueError(f"{target} is not empty")
     try:
-        with explained(archive), open_archive(archive, limits) as listed:
+        with explained(archive), open_archive(archive, limits.for_listing()) as listed:
             members = {member.parts: member for member in without_litter(listed)}  # A later copy replaces an earlier.
             _write(list(members.values()), target, limits, archive.stat().st_size)
     except BaseException:

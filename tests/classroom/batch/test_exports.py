@@ -128,7 +128,6 @@ def test_canvas(export, project):
     files = {
         "studenta_1001_500001_work.zip": zipped(PROJECT),
         "studenta_1001_500002_REPORT-1.md": b"Done.",
-        "stüdent_b_2_LATE_1002_500003_intervals.py": b"old",
         "stüdent_b_2_LATE_1002_500009_intervals-2.py": SOLUTION,
         "stüdent_b_2_LATE_1002_500004_test_intervals-1.py": TESTS,
         "student_3_1003_500005_20010101_1_work.zip": zipped(PROJECT),
@@ -145,15 +144,38 @@ def test_canvas(export, project):
     }
     assert project(entries["studenta"]) == {**PROJECT, "REPORT.md": b"Done."}
     assert project(entries["stüdent_b_2"]) == placed({})
-    assert entries["stüdent_b_2"].notes == ("The later upload intervals-2.py replaces intervals.py.",)
+    assert {entry.platform for entry in entries.values()} == {"canvas"}
 
 
-@pytest.mark.parametrize("names", [("test_part-1.py", "test_part-2.py"), ("__init__.py", "__init__-1.py")])
-def test_canvas_files_that_need_not_be_versions_of_one(export, project, names):
-    [entry] = export({f"studenta_1001_50000{n}_{name}": name for n, name in enumerate(names)}).entries
+@pytest.mark.parametrize("mark", ["-1", "-7-1", "-0f8fad5b-d9cb-469f-a165-70867728950e"])
+def test_canvas_resubmissions_get_their_names_back(export, project, mark):
+    files = {f"intervals{mark}.py": SOLUTION, f"test_intervals{mark}.py": TESTS, f"REPORT{mark}.md": b"Done."}
+    [entry] = export({f"studenta_1001_50000{n}_{name}": files[name] for n, name in enumerate(files)}).entries
 
-    with pytest.raises(InputError, match="may be two files"):
-        project(entry)
+    assert project(entry) == placed({"REPORT.md": b"Done."})
+
+
+@pytest.mark.parametrize("first", ["test_part.py", "test_part-1.py"])
+def test_canvas_files_that_only_look_like_versions_both_count(export, project, first):
+    files = {**LOOSE, first: TESTS + b"# one", "test_part-2.py": TESTS + b"# two"}
+    [entry] = export({f"studenta_1001_50000{n}_{name}": files[name] for n, name in enumerate(files)}).entries
+
+    assert project(entry) == placed({f"tests/{name}": files[name] for name in (first, "test_part-2.py")})
+
+
+@pytest.mark.parametrize("others", [{}, {"studentz_1009_500001_link.html": b"an upload of that name"}])
+def test_canvas_links_and_texts_get_rows(export, others):
+    names = ["studenta_1001_link.html", "team_2_LATE_1002_text.html", "group_3_1003_text.html", "anon_a1B2c_link.html"]
+
+    found = export(dict.fromkeys(names, b"<html>") | others | {"studenty_1008_500002_work.zip": zipped(PROJECT)})
+
+    assert {entry.name: (entry.people[0].id, entry.is_late, entry.fault) for entry in found.entries if entry.fault} == {
+        "studenta": ("1001", False, "It is a link submission, and has no files."),
+        "team_2": ("1002", True, "It is a text submission, and has no files."),
+        "group_3": ("1003", False, "It is a text submission, and has no files."),
+        "anon a1B2c": ("a1B2c", False, "It is a link submission, and has no files."),
+    }
+    assert (len(found.entries), found.passed_over) == (5 + len(others), [])
 
 
 @pytest.mark.parametrize("names", [["hw_2001_10_a", "hw_2001_10_b"], ["a", "b", "c_2001_10_final"]])
@@ -182,12 +204,110 @@ def test_moodle(export, project):
         project(entries["Student D"])
 
 
+def test_moodle_groups_have_no_participant_ids(export, project):
+    files = {
+        **under("Team 1_21_assignsubmission_file", LOOSE),
+        **{f"Default group_assignsubmission_file_{name}": data for name, data in LOOSE.items()},
+    }
+
+    entries = by_name(export(files))
+
+    assert {name: entry.people[0].id for name, entry in entries.items()} == {"Team 1": "", "Default group": ""}
+    assert project(entries["Team 1"]) == project(entries["Default group"]) == placed({})
+
+
+def test_moodle_blind_marking_in_another_language(export):
+    entries = by_name(export({f"Teilnehmerin_{n}_assignsubmission_file_/a.zip": b"" for n in (1, 2, 3)}))
+
+    assert list(entries) == ["Teilnehmerin 1", "Teilnehmerin 2", "Teilnehmerin 3"]
+
+
+def test_blackboard(export, project):
+    def attempt(user, day, files, receipt=None):
+        start = f"HW_1 merge_{user}_attempt_2024-03-{day}-09-30-00"
+        stored = {f"{start}_{name}": data for name, data in files.items()}
+        return stored | ({f"{start}.txt": receipt.replace("START", start).encode("utf-8-sig")} if receipt else {})
+
+    renamed = "Name: Stüdent A (s_a)\r\nFiles:\r\n\tOriginal filename: intervals.py\r\n\tFilename: START_in74.py\r\n"
+    files = {
+        **attempt("s_a", "01", {"work.zip": b"an earlier try"}, "Name: Stüdent A (s_a)"),
+        **attempt("s_a", "02", {"in74.py": SOLUTION, "test_intervals.py": TESTS}, renamed),
+        **attempt("s_b", "01", {"intervals.py": SOLUTION, "test_intervals.py": b"old"}),
+        **attempt("s_b", "02", {"test_intervals.py": TESTS}),
+        **attempt("s_b", "03", {}, "Name: Student B (s_b)\nComments:\nSorry!"),
+        **attempt("s_c", "01", {}, "Name: Student C (s_c)"),
+        **attempt("s_d", "01", {"work.zip": zipped(PROJECT)}),
+    }
+
+    found = export(under("gradebook", files))
+
+    entries = by_name(found)
+    assert [(entry.people[0], entry.platform) for entry in entries.values()] == [
+        (Person(name, username=user), "blackboard")
+        for name, user in (("Stüdent A", "s_a"), ("Student B", "s_b"), ("Student C", "s_c"), ("s_d", "s_d"))
+    ]
+    assert project(entries["Stüdent A"]) == project(entries["Student B"]) == placed({})
+    assert "intervals.py, taken from the attempt of 2024-03-01" in entries["Student B"].notes[1]
+    assert "no files" in entries["Student C"].fault
+    assert (project(entries["s_d"]), found.passed_over) == (PROJECT, [])
+
+
+@pytest.mark.parametrize(
+    ("earlier", "later"),
+    [
+        ("Sep 9, 2024 959 AM", "Sep 9, 2024 1005 AM"),
+        ("Sep 30, 2024 1159 PM", "Oct 1, 2024 1201 AM"),
+        ("9 September, 2024 1230 PM", "9 September, 2024 105 PM"),
+        ("2024-09-09 09_59", "2024-09-10 08_00"),
+    ],
+)
+@pytest.mark.parametrize("joint", ["/", " - "])
+def test_brightspace(export, project, joint, earlier, later):
+    files = {
+        f"101-77 - Stüdent A-B - {earlier}{joint}work.zip": b"an earlier try",
+        f"101-77 - Stüdent A-B - {later}{joint}my - work.zip": zipped(PROJECT),
+        **{f"102-77 - Student C - {earlier}{joint}{name}": data for name, data in LOOSE.items()},
+        f"102-77 - Student C - {later}{joint}REPORT.md": b"Forgotten.",
+        "index.html": b"",
+    }
+
+    found = export(files)
+
+    first, second = found.entries
+    assert (first.people, second.people) == ((Person("Stüdent A-B", "101"),), (Person("Student C", "102"),))
+    assert (first.platform, found.passed_over) == ("brightspace", ["index.html"])
+    assert (project(first), project(second)) == (PROJECT, placed({"REPORT.md": b"Forgotten."}))
+    assert first.notes == (f"Of 2 attempts, the last with files counts: {later}.",)
+
+
+def test_brightspace_dates_that_do_not_show_their_order(export):
+    [entry] = export({f"101-77 - Student A - {day} 2024 0900/a.zip": b"" for day in ("01-02", "02-01")}).entries
+
+    assert "cannot be read from their dates" in entry.fault
+
+
+def test_single_files_without_a_task(tmp_path):
+    one = b"def double(x):\n    return 2 * x\n\ndef test_it():\n    assert double(2) == 4\n"
+    write(tmp_path / "in", under("class", {"a.py": one, "b.py": one}))
+
+    entries = by_name(read_export(tmp_path / "in", tmp_path, ()))
+    assemble(entries["b"], None, tmp_path / "b")
+
+    assert (list(entries), files_of(tmp_path / "b").keys()) == (["a", "b"], {"b.py", "test_b.py"})
+
+
+@pytest.mark.parametrize("names", ["pkg/__init__.py tests/test_a.py", "a.py test_a.py", "a.py tests/test_b.py"])
+def test_one_project_is_no_class_without_a_task_either(tmp_path, names):
+    with pytest.raises(InputError, match="is one project"):
+        read_export(write(tmp_path / "in", dict.fromkeys(names.split(), b"")), tmp_path, ())
+
+
 def test_helpers_and_junit_files_go_where_they_are_used(export, project):
     files = {
         "intervals (1).py": b"from .ordering import key\n",
         "ordering.py": b"key = None\n",
         "checks.py": b"from tests.cases import ALL\nimport tables\ndef test_all(): pass\n",
-        "test_more.py": b"from tests.cases import ALL\nimport tables\n",
+        "test_more.py": b"from tests.cases import ALL\nimport tables\ndef test_more(): pass\n",
         "cases.py": b"ALL = []\n",
         "tables.py": b"",
         "conftest.py": b"import pytest\n",
@@ -217,12 +337,13 @@ def test_a_solution_that_is_only_an_init_file(export, tmp_path):
     [
         ({**under("first", PROJECT), **under("second", PROJECT)}, "2 projects: first, second"),
         ({"a.zip": zipped(PROJECT), "b.zip": zipped(PROJECT)}, "2 archives: a.zip, b.zip"),
-        ({"a.zip": zipped(PROJECT), "intervals.py": b"x = 1"}, "also the archive a.zip"),
+        ({"a.zip": zipped(PROJECT), "intervals.py": b"x = 1"}, "two versions of slotmerge/intervals.py"),
         ({"a.zip": zipped(PROJECT), "test_intervals.py": b"x = 1"}, "two versions of tests/test_intervals.py"),
-        ({**LOOSE, "intervals (2).py": b"x = 1"}, "could be slotmerge/intervals.py"),
-        ({**LOOSE, "test_bare.py": b"from intervals import merge_intervals"}, "test_bare.py imports `intervals`"),
-        ({**LOOSE, "test_data.py": b"open('cases.json')", "cases.json": b"[]"}, "in which folder"),
-        ({"solution.py": SOLUTION, "test_intervals.py": TESTS}, "is named like slotmerge/intervals.py"),
+        ({**LOOSE, "intervals (2).py": b"x = 1"}, "two versions of intervals.py"),
+        ({**LOOSE, "test_path.py": b"run_path('intervals.py')"}, "opens intervals.py by its path"),
+        ({**LOOSE, "test_data.py": b"DATA / 'cases.json'", "cases.json": b"[]"}, "in which folder"),
+        ({"a.py": SOLUTION, "b.py": SOLUTION + b"#", "test_a.py": TESTS}, "Both a.py and b.py could be"),
+        ({"essay.pdf": b""}, "None of its files"),
         ({"work.zip": zipped(PROJECT)[:200]}, "work.zip is corrupt"),
         ({"work.zip": zipped({"../escape.py": b""})}, "leads out"),
         ({"work.rar": b"Rar!"}, "neither a zip nor a tarball"),

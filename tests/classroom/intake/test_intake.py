@@ -23,6 +23,7 @@ from auditor.classroom.intake.roots import find_root
 from auditor.classroom.intake.submission import open_submission
 from auditor.classroom.intake.unpacking import unpack
 from auditor.core.errors import CannotAudit, InputError
+from auditor.project.tree import Tree
 
 PROJECT = {"pyproject.toml": b"", "pkg/__init__.py": b"x = 1\n", "tests/test_x.py": b"def test_x(): ...\n"}
 FORMATS = ["zip", "tar", "gz", "bz2", "xz"]
@@ -71,7 +72,8 @@ def lay_out(root, names):
 
 
 def opened(archive):
-    with open_submission(archive) as root:
+    with open_submission(archive) as hand_in:
+        root = hand_in.root
         return files_in(root)
 
 
@@ -87,7 +89,8 @@ def refusal(archive, limits=None):
 @pytest.mark.parametrize("wrapper", ["", "./", "Ada Lovelace/final/"])
 def test_an_archive_yields_the_project_and_is_cleared_away(tmp_path, form, wrapper):
     litter = {"__MACOSX/pkg/._x.py": b"?", ".DS_Store": b"?", f"{wrapper}tests/._test_x.py": b"?"}
-    with open_submission(pack(tmp_path, below(wrapper) | litter, form)) as root:
+    with open_submission(pack(tmp_path, below(wrapper) | litter, form)) as hand_in:
+        root = hand_in.root
         assert files_in(root) == PROJECT
     assert not root.exists()
 
@@ -95,7 +98,8 @@ def test_an_archive_yields_the_project_and_is_cleared_away(tmp_path, form, wrapp
 def test_a_folder_is_used_in_place_and_left_alone(tmp_path):
     lay_out(tmp_path, [*below("work/"), "__MACOSX/work/._x", ".DS_Store"])
     before = files_in(tmp_path)
-    with open_submission(tmp_path) as root:
+    with open_submission(tmp_path) as hand_in:
+        root = hand_in.root
         assert root == tmp_path / "work"
     assert files_in(tmp_path) == before
 
@@ -158,10 +162,23 @@ def test_a_virtualenv_is_left_out(tmp_path, form, place):
     assert opened(pack(tmp_path, below(place, venv) | below("work/"), form)) == PROJECT
 
 
+@pytest.mark.parametrize("link", [".venv", "e/bin/python3"])
+def test_a_link_to_an_environment_elsewhere_is_left_out(tmp_path, link):
+    assert opened(pack(tmp_path, PROJECT | {link: Link("/opt/elsewhere")})) == PROJECT
+
+
+@pytest.mark.parametrize("inside", ["Lib/site-packages/x.py", "lib/python3.9/site-packages/tests/test_x.py"])
+def test_a_folder_loses_its_environment_as_an_archive_does(tmp_path, inside):
+    lay_out(tmp_path, [*PROJECT, f"venv/{inside}"])
+    with open_submission(tmp_path) as hand_in:
+        assert Tree(hand_in.root, sandbox=True).python_files == ["pkg/__init__.py", "tests/test_x.py"]
+
+
 @needs_links
 def test_inner_links_and_the_right_to_run_are_kept(tmp_path):
     entries = {"a/run.sh": b"true", "b/soft": Link("../a/run.sh"), "hard": (tarfile.LNKTYPE, "a/run.sh"), "x": b""}
-    with open_submission(pack(tmp_path, entries, "gz")) as root:
+    with open_submission(pack(tmp_path, entries, "gz")) as hand_in:
+        root = hand_in.root
         assert files_in(root) == {"a/run.sh": b"true", "b/soft": b"true", "hard": b"true", "x": b""}
         assert stat.S_IMODE((root / "a/run.sh").stat().st_mode) == 0o755
         assert (root / "x").stat().st_mode & 0o700 == 0o600
@@ -181,7 +198,8 @@ def test_links_that_escape(tmp_path, form, destination):
 
 @needs_links
 def test_a_chain_of_links_stays_inside(tmp_path):
-    with open_submission(pack(tmp_path, PROJECT | {"pkg/top": Link(".."), "l": Link("pkg/top/..")}, "gz")) as root:
+    with open_submission(pack(tmp_path, PROJECT | {"pkg/top": Link(".."), "l": Link("pkg/top/..")}, "gz")) as hand_in:
+        root = hand_in.root
         assert (root / "l").resolve().is_relative_to(root)
 
 
@@ -303,6 +321,9 @@ def test_windows_refuses_its_special_names_only(monkeypatch, name):
     ("extra", "kept"),
     [
         (["env/bin/activate", "env/bin/python", "env/lib/x.py"], []),
+        (["my env/Scripts/python.exe", "my env/Scripts/pywin32_postinstall.py"], []),
+        (["e/Lib/site-packages/pip/tests/test_x.py", "e/Include/x.h"], []),
+        (["e/lib/python3.12/site-packages/six.py", "e/bin/rst2html.py"], []),
         (["tools/bin/activate"], ["tools/bin/activate"]),
         (["tools/bin/run", "tools/bin/python"], ["tools/bin/run", "tools/bin/python"]),
         (["env/pyvenv.cfg", "env/other/x.py", "env/lib/tests/test_x.py"], []),
@@ -358,9 +379,9 @@ def test_a_zip_may_follow_other_data(tmp_path):
 
 @pytest.mark.parametrize("form", ["zip", "tar"])
 def test_entries_are_counted_as_they_are_listed_although_they_are_litter(tmp_path, form):
-    archive = pack(tmp_path, {"a.py": b"", ".git/a": b"", ".git/b": b""}, form)
-    assert "more than 2 files" in refusal(archive, Limits(entries=2))
-    unpack(archive, tmp_path / "out", Limits(entries=3))
+    archive = pack(tmp_path, {"a.py": b""} | {f".git/{name}": b"" for name in "abcde"}, form)
+    assert "more than 3 files" in refusal(archive, Limits(entries=1))
+    unpack(archive, tmp_path / "out", Limits(entries=2))
 
 
 def test_a_huge_zip_index_is_not_read(tmp_path):

@@ -1,8 +1,11 @@
-"""Canvas: flat files called `<name>[_LATE]_<user>_<attachment>_<file>`, or `[LATE_]anon_<id>_<attachment>_<file>`."""
+"""Canvas: flat files called `<name>[_LATE]_<user>_<attachment>_<file>`, or `[LATE_]anon_<id>_<attachment>_<file>`.
+
+A link or a text has `link.html` or `text.html` after the user. The download holds only the current attempt, so every
+file counts. A group's files have the group's name and one member's id.
+"""
 
 from __future__ import annotations
 
-import filecmp
 import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -10,11 +13,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from auditor.classroom.batch.entry import Entry, Person, Upload
-from auditor.classroom.packets.model import is_test_path
 
 _NUMBERS = re.compile(r"(?=_(\d+)_(\d+)_(.+))", re.DOTALL)
 _ANONYMOUS = re.compile(r"((?:LATE_)?anon)_([A-Za-z0-9]+)_(\d+)_(.+)", re.DOTALL)
-_RESUBMITTED = re.compile(r"-\d{1,2}(?=\.[^.]+$)")
+_WITHOUT_FILES = re.compile(
+    r"((?:LATE_)?anon(?=_[A-Za-z0-9]+_[a-z]+\.html)|.*(?=_\d+_))_([A-Za-z0-9]+)_()((?:link|text)\.html)"
+)
 
 
 @dataclass(frozen=True)
@@ -23,7 +27,7 @@ class _Reading:
 
     prefix: str
     user: str
-    attachment: str
+    attachment: str  # empty for a link or a text
     file: str
 
     @property
@@ -38,9 +42,9 @@ class _Reading:
 def items_among(items: Sequence[Path]) -> list[Path]:
     """Dated names such as `hw_2024_10_one.zip` fit the pattern too, but Canvas gives each file a number of its own."""
     readings = _best_readings([path for path in items if not path.is_dir()])
-    attachments = {reading.attachment for reading in readings.values()}
-    has_padding = any(number.startswith("0") for number in attachments)
-    return list(readings) if 2 * len(attachments) > len(readings) and not has_padding else []
+    attachments = [reading.attachment for reading in readings.values() if reading.attachment]
+    is_numbered = 2 * len(set(attachments)) > len(attachments) and not any(each[0] == "0" for each in attachments)
+    return list(readings) if is_numbered or not attachments else []
 
 
 def read(items: Sequence[Path]) -> list[Entry]:
@@ -51,50 +55,47 @@ def read(items: Sequence[Path]) -> list[Entry]:
 
 
 def _entry(name: str, user: str, files: list[tuple[_Reading, Path]]) -> Entry:
-    latest: dict[str, tuple[_Reading, Path]] = {}
-    notes, fault = [], ""
-    for reading, path in sorted(files, key=lambda file: int(file[0].attachment)):
-        original = _RESUBMITTED.sub("", reading.file)
-        if original in latest:
-            earlier, earlier_path = latest[original]
-            if _may_be_two_files(original, earlier.file) and not _is_same(earlier_path, path):
-                fault = f"{earlier.file} and {reading.file} may be two files, or two versions of one."
-            else:
-                notes.append(f"The later upload {reading.file} replaces {earlier.file}.")
-        latest[original] = reading, path
+    uploads = tuple(Upload(reading.file, path) for reading, path in files if reading.attachment)
     return Entry(
         source=f"{name}_{user}",
         people=(Person(name, user),),
-        uploads=tuple(Upload(original, path) for original, (_, path) in latest.items()),
+        uploads=_told_apart(uploads),
         is_late=any(reading.is_late for reading, _ in files),
-        is_from_platform=True,
-        notes=tuple(notes),
-        fault=fault,
+        platform="canvas",
+        fault="" if uploads else f"It is a {files[0][0].file.removesuffix('.html')} submission, and has no files.",
     )
 
 
-def _may_be_two_files(original: str, earlier: str) -> bool:
-    """A project can have several files of such a name, and people number their test files themselves."""
-    return original in ("__init__.py", "conftest.py") or (is_test_path(original) and earlier != original)
-
-
-def _is_same(one: Path, other: Path) -> bool:
-    try:
-        return filecmp.cmp(one, other, shallow=False)
-    except OSError:
-        return False
+def _told_apart(uploads: Sequence[Upload]) -> tuple[Upload, ...]:
+    """Two attachments can have one name. They get a number, as a resubmitted file does."""
+    seen: Counter[str] = Counter()
+    named = []
+    for upload in uploads:
+        stem, dot, suffix = upload.name.partition(".")
+        named.append(Upload(f"{stem} ({seen[upload.name]}){dot}{suffix}", upload.path) if seen[upload.name] else upload)
+        seen[upload.name] += 1
+    return tuple(named)
 
 
 def _best_readings(files: Sequence[Path]) -> dict[Path, _Reading]:
     """The numbers of one export are about equally long, so the names that are clear settle the others."""
     options = {path: readings for path in files if (readings := _readings(path.name))}
-    clear = Counter((len(only.user), len(only.attachment)) for only, *others in options.values() if not others)
-    usual = clear.most_common(1)[0][0] if clear else None
+    clear = [only for only, *others in options.values() if not others and only.attachment]
+    lengths = Counter((len(only.user), len(only.attachment)) for only in clear)
+    usual = lengths.most_common(1)[0][0] if lengths else None
+    known = {(only.prefix, only.user) for only in clear}
 
-    def fit(reading: _Reading) -> tuple[bool, int, int, int]:
-        user, attachment = len(reading.user), len(reading.attachment)
+    def fit(reading: _Reading) -> tuple[bool, bool, int, int, int]:
+        user = len(reading.user)
+        attachment = len(reading.attachment) or (usual[1] if usual else user)
         distance = abs(user - usual[0]) + abs(attachment - usual[1]) if usual else 0
-        return reading.is_late, -distance, min(user, attachment), user + attachment
+        return (
+            reading.is_late,
+            (reading.prefix, reading.user) in known,
+            -distance,
+            min(user, attachment),
+            user + attachment,
+        )
 
     return {path: max(readings, key=fit) for path, readings in options.items()}
 
@@ -102,4 +103,5 @@ def _best_readings(files: Sequence[Path]) -> dict[Path, _Reading]:
 def _readings(name: str) -> list[_Reading]:
     if match := _ANONYMOUS.fullmatch(name):
         return [_Reading(*match.groups())]
-    return [_Reading(name[: match.start()], *match.groups()) for match in _NUMBERS.finditer(name, 1)]
+    readings = [_Reading(name[: match.start()], *match.groups()) for match in _NUMBERS.finditer(name, 1)]
+    return readings + ([_Reading(*match.groups())] if (match := _WITHOUT_FILES.fullmatch(name)) else [])

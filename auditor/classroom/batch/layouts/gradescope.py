@@ -28,7 +28,7 @@ def read(items: Sequence[Path]) -> list[Entry]:
             source=name,
             people=people.get(name, ()),
             uploads=(Upload(name, paths[name]),) if name in paths else (),
-            is_from_platform=True,
+            platform="gradescope",
             notes=() if people.get(name) else (f"{METADATA} does not say whose it is.",),
             fault="" if name in paths else f"{METADATA} lists it, but the export has no folder for it.",
         )
