@@ -12,6 +12,7 @@ from collections.abc import Iterator
 from importlib import metadata
 from pathlib import Path
 
+from auditor.classroom.autograder.budget import MINUTES_FILE, USUAL_MINUTES
 from auditor.classroom.packets.model import BRIEF_FILE, CHECKS_FILE, TASK_FILE, Packet
 from auditor.core import PACKAGE, CannotAudit, InputError, data_folder, write_atomically
 
@@ -20,10 +21,12 @@ SCRIPTS = ("setup.sh", "run_autograder")
 _REQUIREMENT = re.compile(r"(?P<name>[\w.-]+)[^;]*(?P<marker>;.*)?")
 
 
-def export_autograder(packet: Packet, target: Path) -> None:
+def export_autograder(packet: Packet, target: Path, minutes: int = USUAL_MINUTES) -> None:
+    """`minutes` is the timeout that the assignment has on Gradescope."""
     files = {name: (data_folder("reports") / "gradescope" / name).read_bytes() for name in SCRIPTS}
     files = {name: script.replace(b"\r\n", b"\n") for name, script in files.items()}
     files["python-version"] = b"%d.%d\n" % sys.version_info[:2]
+    files[MINUTES_FILE] = b"%d\n" % minutes
     files["requirements.txt"] = "".join(f"{line}\n" for line in _requirements()).encode()
     files |= {f"packet/{path}": content for path, content in _packet_files(packet)}
     files |= {f"auditor/{path}": content for path, content in _tree(PACKAGE) if not path.startswith("data/")}

@@ -12,24 +12,28 @@ import pwd
 import shutil
 import sys
 import tempfile
+import time
 from multiprocessing.connection import Connection
 from pathlib import Path
 
 import msgspec
 
+from auditor.classroom.autograder.budget import Shares, container_memory, seconds_to_grade, share_out
 from auditor.classroom.grading.grader import grade_submission
 from auditor.classroom.grading.prepared import PreparedTask, prepare
 from auditor.classroom.grading.redaction import candidate_view
 from auditor.classroom.packets.load import load_packet
 from auditor.core import CannotAudit, as_audit_error, write_atomically
+from auditor.execution import limit_memory
+from auditor.project import usable_cores
 from auditor.reporting import Screen, render_report, render_summary
 from auditor.results import Failure, Result
 from auditor.sandbox import end_tree, unavailable
 from auditor.version import __version__
 
-MAX_JOBS = 2  # a container sees the host's cores, but has 768 MB by default
-SECONDS = 540  # Gradescope's default is 600, and it then discards the results
 USER = "nobody"
+
+_OUT_OF_MEMORY = ("MemoryError", "GiB of memory", "can't start new thread")
 
 
 def main(root: Path) -> None:
@@ -43,6 +47,9 @@ def main(root: Path) -> None:
 
 
 def _grade(root: Path) -> Result:
+    began, seconds = time.monotonic(), seconds_to_grade(root / "source")
+    shares = share_out(container_memory(), usable_cores())
+    print(f"Limits: {seconds:g} seconds, {shares.jobs} at once, {shares.memory // 1024**2} MB a run.", flush=True)
     if reason := unavailable():
         print(f"Grading without confinement. {reason}", flush=True)
     prepared = prepare(load_packet(root / "source" / "packet"), sandbox=reason is None)
@@ -51,12 +58,15 @@ def _grade(root: Path) -> Result:
         shutil.copytree(root / "submission", home / "submission", symlinks=True)
         processes = multiprocessing.get_context("fork")
         reader, writer = processes.Pipe(duplex=False)
-        child = processes.Process(target=_grade_unprivileged, args=(prepared, home, writer))
+        child = processes.Process(target=_grade_unprivileged, args=(prepared, home, shares, writer))
         child.start()
         writer.close()
         try:
-            if not reader.poll(SECONDS):
-                raise CannotAudit(f"Grading did not finish in {SECONDS} seconds.", "Give the autograder more CPU.")
+            if not reader.poll(max(0, began + seconds - time.monotonic())):
+                raise CannotAudit(
+                    f"Grading did not finish in {seconds:g} seconds.",
+                    "Give the autograder more CPU, or raise its timeout and export it again with --minutes.",
+                )
             # JSON, since root must not unpickle what comes from the candidate's side.
             return msgspec.json.decode(reader.recv_bytes(), type=Result)
         except EOFError:
@@ -66,14 +76,27 @@ def _grade(root: Path) -> Result:
                 end_tree(child.pid)
 
 
-def _grade_unprivileged(prepared: PreparedTask, home: Path, writer: Connection) -> None:
+def _grade_unprivileged(prepared: PreparedTask, home: Path, shares: Shares, writer: Connection) -> None:
     try:
         _drop_privileges(home)
-        result = grade_submission(prepared, home / "submission", jobs=MAX_JOBS)
+        is_tight = limit_memory(shares.memory)
+        result = grade_submission(prepared, home / "submission", jobs=shares.jobs)
+        if is_tight and _lacked_memory(result):
+            raise CannotAudit(
+                f"The tests or the solution need more than the {shares.memory // 1024**2} MB that a run has here.",
+                "Look for something that grows without end, or give the autograder more memory.",
+            )
         encoded = msgspec.json.encode(result)
     except Exception as error:
         encoded = msgspec.json.encode(_not_graded(error))
     writer.send_bytes(encoded)
+
+
+def _lacked_memory(result: Result) -> bool:
+    """Without a planted bug. Elsewhere there would have been more, so it may not cost the grade."""
+    messages = [case.message for case in result.cases if case.outcome == "failed"]
+    messages += [f"{each.message} {each.evidence}" for each in result.findings if each.severity == "error"]
+    return any(sign in message for message in messages for sign in _OUT_OF_MEMORY)
 
 
 def _drop_privileges(home: Path) -> None:

@@ -12,10 +12,16 @@ from pathlib import Path
 
 import pytest
 from locations import SAMPLE_FOLDER
+from sample_batches import audit_batch, grades, result_in, under, write, zipped
+from sample_hand_ins import HAND_INS, TESTS_ALONE
+from sample_submissions import grade
 
+from auditor.classroom.autograder.budget import container_memory, seconds_to_grade, share_out
 from auditor.classroom.packets.load import load_packet
 from auditor.classroom.packets.shelf import find_packet
 from auditor.cli.main import main
+from auditor.execution.setup import MEMORY_LIMIT
+from auditor.project.interpreter import usable_cores
 
 IS_ROOT = hasattr(os, "geteuid") and os.geteuid() == 0
 SUBMISSION = SAMPLE_FOLDER / "submissions" / "honest_parametrize_with_junit"
@@ -34,7 +40,7 @@ def pytest_sessionstart():
 @pytest.fixture(scope="module")
 def archive(tmp_path_factory):
     path = tmp_path_factory.mktemp("export") / "autograder.zip"
-    assert main(["task", "export", "slotmerge", "--gradescope", str(path)]) == 0
+    assert main(["task", "export", "slotmerge", "--gradescope", str(path), "--minutes", "40"]) == 0
     with zipfile.ZipFile(path) as opened:
         yield opened
 
@@ -75,6 +81,7 @@ def test_the_zip_has_executable_scripts_the_same_packet_and_no_other(archive, tm
     archive.extractall(tmp_path)
     assert load_packet(tmp_path / "packet").digest == find_packet("slotmerge").digest
     assert os.listdir(tmp_path / "auditor" / "data" / "tasks") == [".keep"]
+    assert seconds_to_grade(tmp_path) == 39 * 60
     requirements = archive.read("requirements.txt").decode().splitlines()
     assert f"pytest=={pytest.__version__}" in requirements
     assert not any(line.startswith(("audit", "ruff")) for line in requirements)
@@ -87,6 +94,41 @@ def test_it_grades_without_confinement_and_without_privileges(layout):
     results, log = run_autograder(layout)
     assert (results["score"], results["extra_data"]["verdict"]) == (12, "pass"), log
     assert "Grading without confinement" in log
+    assert {test["visibility"] for test in results["tests"]} == {"visible"}  # One hidden test would hide the total.
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("files", [HAND_INS["bare"], TESTS_ALONE], ids=["loose", "tests"])
+def test_grade_batch_and_the_autograder_agree(layout, tmp_path, files):
+    write(layout / "submission", files)
+    write(tmp_path / "class", {"a.zip": zipped(files)} | under("b", files))
+
+    single = grade(layout / "submission")
+    assert audit_batch(tmp_path / "class", tmp_path / "out", "--jobs", "1") == 0
+    results, log = run_autograder(layout)
+
+    marks = {(row["verdict"], float(row["points"])) for row in grades(tmp_path / "out").values()}
+    assert marks == {(single.verdict, single.grade.points)} == {(results["extra_data"]["verdict"], results["score"])}, (
+        log
+    )
+    assert {result_in(tmp_path / "out", name)["grade"]["hashes"]["submission"] for name in "ab"} == {
+        single.grade.hashes["submission"]
+    }
+    assert single.grade.points == 12 or files is TESTS_ALONE
+
+
+@pytest.mark.slow
+def test_running_out_of_memory_or_time_is_said_and_is_no_fail(layout):
+    shutil.copytree(SUBMISSION, layout / "submission")
+    room = share_out(container_memory(), usable_cores()).memory
+    if room < MEMORY_LIMIT:
+        write(layout / "submission", {"tests/test_big.py": f"def test_big():\n    assert bytes({room})\n"})
+        results, log = run_autograder(layout)
+        assert results["output"].startswith("NOT GRADED") and "more memory" in results["output"], log
+
+    (layout / "source" / "minutes").write_text("0.001")
+    results, log = run_autograder(layout)
+    assert results["output"].startswith("NOT GRADED") and "--minutes" in results["output"], log
 
 
 def test_what_cannot_be_graded_is_not_called_a_fail(layout):
