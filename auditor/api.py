@@ -6,7 +6,8 @@ import contextlib
 import os
 import shlex
 import time
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
@@ -45,6 +46,7 @@ def audit(
 ) -> Result:
     """Plants bugs in a private copy of the project at `path`, and tells which of them its tests notice.
 
+    It is a folder, a zip, a tarball, a notebook, or one file with code and tests.
     The arguments are the options of `audit mutate`; one that is left out is taken from `[tool.audit]`.
     Prints nothing and stores nothing. Work that falls short has the verdict "fail", and "error" where unjudged work
     leaves a threshold open. Where there can be no audit, this raises `AuditError`, with a `cause` and a `remedy`.
@@ -79,7 +81,7 @@ def grade(
     jobs: int | None = None,
     sandbox: bool = True,
 ) -> Result:
-    """Grades the folder, zip or tarball at `path` against a task's packet, as `audit grade` does."""
+    """Grades the folder, archive or file at `path` against a task's packet, as `audit grade` does."""
     from auditor.classroom import candidate_view, find_packet, grade_submission, prepare
 
     prepared = prepare(find_packet(task), python=None if python is None else os.fspath(python), sandbox=sandbox)
@@ -88,7 +90,36 @@ def grade(
 
 
 def discover_and_audit(path: StrPath, options: Options, observer: Observer) -> Result:
-    project = discover(path, options)
+    return with_project(path, options, lambda project: _recall_or_run(project, options, observer))
+
+
+def with_project(path: StrPath, options: Options, work: Callable[[Project], Result]) -> Result:
+    """A project's folder is taken as it lies. An archive, a notebook or one file with tests is made a project first."""
+    given = Path(os.path.expanduser(path))
+    if os.path.isfile(given) or (not options.source and not options.since and _holds_one_file(given)):
+        from auditor.classroom import open_for_audit
+
+        with open_for_audit(given) as hand_in:
+            if hand_in:
+                result = work(discover(hand_in.root, replace(options, cache=False)))
+                result.setup.root = str(given.resolve())
+                result.notices.extend(hand_in.notes)
+                return result
+    return work(discover(path, options))
+
+
+def _holds_one_file(folder: Path) -> bool:
+    """Or only notebooks: then pytest would find no tests apart from the code."""
+    try:
+        names = [name for name in os.listdir(folder) if not name.startswith(".")]
+    except OSError:
+        return False
+    is_laid_out = any(name in ("src", "tests", "test") or name.endswith((".toml", ".ini", ".cfg")) for name in names)
+    modules = sum(name.endswith(".py") for name in names)
+    return not is_laid_out and (modules == 1 or (not modules and any(name.endswith(".ipynb") for name in names)))
+
+
+def _recall_or_run(project: Project, options: Options, observer: Observer) -> Result:
     if not project.cache:
         return _run(project, observer, None)
     from auditor.engine import ProjectCache

@@ -13,7 +13,7 @@ from auditor.cli.delivery import run_and_deliver
 from auditor.cli.project_options import PytestCommand, allow_write_option, python_option, sandbox_option, source_option
 from auditor.cli.reports import Report, report_option
 from auditor.core import Observer
-from auditor.project import Options
+from auditor.project import Options, Project
 from auditor.results import Result
 
 
@@ -33,16 +33,19 @@ from auditor.results import Result
 def check(path: str, claims: str | None, reports: Sequence[Report], **options: Any) -> int:
     """Check whether the green test suite of the project at PATH proves anything, at the cost of a few runs.
 
-    PATH is the folder where you run pytest; its files are never changed. Arguments after -- go to pytest.
+    PATH is the folder where you run pytest, a zip or tarball of it, or one file or notebook with code and tests. It is
+    never changed. Arguments after -- go to pytest.
     """
 
     def work(observer: Observer) -> Result:
-        from auditor.project import discover
+        from auditor.api import with_project
 
-        project = discover(path, Options(**options))
-        from auditor.pipeline import run_check
+        def examine(project: Project) -> Result:
+            from auditor.pipeline import run_check
 
-        return run_check(project, observer, None if claims is None else _locate(claims, project.root))
+            return run_check(project, observer, None if claims is None else _locate(claims, project.root))
+
+        return with_project(path, Options(**options), examine)
 
     return run_and_deliver("check", work, reports)
 

@@ -48,7 +48,7 @@ def grade(
     sandbox: bool,
     reports: Sequence[Report],
 ) -> int:
-    """Grade the submission at PATH, a folder, a zip or a tarball, against a task's rubric.
+    """Grade the submission at PATH, a folder, an archive, a .py file or a notebook, against a task's rubric.
 
     Its code runs confined, in private copies; its files are never changed. Exit code 3 means that it could not be
     graded, and says nothing of the work.

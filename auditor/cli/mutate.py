@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Sequence
 from typing import Any, get_args
 
@@ -56,7 +57,8 @@ from auditor.results import Result
 def mutate(path: str, reports: Sequence[Report], is_watching: bool, is_verbose: bool, **options: Any) -> int:
     """Plant bugs in a private copy of the project at PATH, and score whether its tests notice.
 
-    PATH is the folder where you run pytest; its files are never changed. Arguments after -- go to pytest.
+    PATH is the folder where you run pytest, a zip or tarball of it, or one file or notebook with code and tests. It is
+    never changed. Arguments after -- go to pytest.
     Options override [tool.audit] in pyproject.toml.
     """
 
@@ -75,6 +77,8 @@ def mutate(path: str, reports: Sequence[Report], is_watching: bool, is_verbose: 
 
         if options["write_tests"]:
             raise click.UsageError("--write-tests never overwrites its file, so it cannot go with --watch.")
+        if os.path.isfile(os.path.expanduser(path)):
+            raise click.UsageError("--watch needs a folder to watch, and PATH is a file.")
         watch(path, work, reports, is_verbose=is_verbose)
     with rare_collections():
         return run_and_deliver("mutate", work, reports, is_verbose=is_verbose)

@@ -26,6 +26,8 @@ DEMO = "import matplotlib.pyplot as plt\nshown = merge_intervals(eval(input()))\
 HAND_INS = {
     "loose": {"intervals.py": CODE, "test_intervals.py": FULL},
     "bare": {"intervals.py": CODE, "test_intervals.py": BARE},
+    "tests.py": {"intervals.py": CODE, "tests.py": BARE},
+    "test.py": {"intervals.py": CODE, "test.py": f"from intervals import merge_intervals\n{ASSERTS}"},
     "renamed": {"solution.py": CODE, "tests/test_it.py": BARE.replace("from intervals", "from solution")},
     "path_hack": {
         "pyproject.toml": SETTINGS,

@@ -79,7 +79,9 @@ def _subjects(draft: Draft, packet: Packet | None) -> list[str]:
         if draft.has_folders and sets_the_path:  # It knows best what its imports mean.
             return []
         beside_tests = {path.rpartition("/")[0] for path in draft.ending(".py") if is_test_path(path)} - {""}
-        paths = [path for path in draft.sources if path.rpartition("/")[0] not in beside_tests]
+        on_the_path = {folder for folder in beside_tests if f"{folder}/__init__.py" not in draft.files}
+        paths = [path for path in draft.sources if path.rpartition("/")[0] not in on_the_path]
+        paths = [path for path in paths if path.partition("/")[0] not in sys.stdlib_module_names]
         return [path for path in paths if all(map(str.isidentifier, module_of(path).split(".")))]
     held = {module_of(path): path for path in draft.sources if module_of(path).partition(".")[0] in packet.packages}
     moved = [path for path in draft.origins if path in draft.sources]

@@ -13,7 +13,7 @@ from auditor.classroom.intake.placing import drop_copy_numbers, place, tests_fol
 from auditor.classroom.intake.roots import SETTINGS
 from auditor.classroom.intake.separating import separate
 from auditor.classroom.intake.solution import find_solution, is_in_place
-from auditor.classroom.packets.model import Packet, is_test_path, module_of
+from auditor.classroom.packets.model import BRIEF_FILE, Packet, is_test_path, module_of
 from auditor.core import InputError
 
 
@@ -40,9 +40,9 @@ def _follow_the_task(draft: Draft, loose: Sequence[str], packet: Packet) -> dict
     has_solution = is_in_place(draft, packet)
     is_whole = draft.has_folders and not moves and (has_solution or not any(map(is_test_path, _at_the_root(draft))))
     loose = [name for name in _at_the_root(draft) if name in loose or not is_whole]
-    if not has_solution and not draft.has_folders and not any(map(is_test_path, draft.ending(".py"))):
+    if not draft.has_folders and not draft.ending(".py") and set(loose) - {*packet.starter, BRIEF_FILE}:
         files, wanted = ", ".join(list(draft.files)[:8]), ", ".join(packet.solution)
-        raise InputError(f"None of its files ({files}) has tests, or is like {wanted}.", ARRANGE)
+        raise InputError(f"None of its files ({files}) has Python code, as {wanted} would.", ARRANGE)
     place(draft, loose, packet, tests_stay=has_solution and not is_whole and _tests_stay(draft, packet))
     if is_whole:
         return {}

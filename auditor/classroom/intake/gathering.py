@@ -36,8 +36,9 @@ def gather(path: Path, packet: Packet | None, work: Path) -> tuple[Draft, list[s
 
 def _from_folder(folder: Path, packet: Packet | None, work: Path, opened: int) -> tuple[Draft, list[str]]:
     draft = _project_in(Draft(find_root(folder)), packet)
-    if not draft.files:
-        raise InputError("The submission holds no files.", "Ask for it again.")
+    if not draft.files and (packet is None or packet.starter):  # Otherwise it is the starter, and grading fails it.
+        lack = f", so nothing is called {' or '.join(sorted(packet.packages))}" if packet else ""
+        raise InputError(f"The submission holds no files{lack}.", "Check its path, or ask for it again.")
     code = [path for suffix in CODE for path in draft.ending(suffix)]
     if not code and (unopened := next((path for path in draft.files if path.lower().endswith(_UNOPENED)), None)):
         raise InputError(f"{unopened} is neither a zip nor a tarball.", "Unpack it, and try again.")

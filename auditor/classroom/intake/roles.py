@@ -110,9 +110,9 @@ class Roles:
     def _needed(
         self, seeds: Iterable[Statement], among: Sequence[Statement], *, greedy: bool = False
     ) -> set[Statement]:
-        """With what they use, and what sets that up before anything is asserted. `greedy` takes path set-up too."""
+        """With what they use, and what sets that up before anything is asserted. `greedy` takes paths and seeds too."""
         needed = set(seeds)
-        needed |= {each for each in among if greedy and self._is_script(each) and each.changes & {"sys", "random"}}
+        needed |= {each for each in among if greedy and self._is_script(each) and _prepares_the_run(each)}
         imported = _bound(self._imports())
         while True:
             wanted = _used(needed) - imported
@@ -188,6 +188,10 @@ def _packages(statement: Statement) -> set[str]:
     names = [node.module or "" for node in statement.nodes if isinstance(node, ast.ImportFrom)]
     names += [alias.name for node in statement.nodes if isinstance(node, ast.Import) for alias in node.names]
     return {name.partition(".")[0] for name in names}
+
+
+def _prepares_the_run(statement: Statement) -> bool:
+    return ast.unparse(statement.nodes[0]).startswith(("sys.path.", "random.seed("))
 
 
 def _is_text(statement: Statement) -> bool:

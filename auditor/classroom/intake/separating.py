@@ -36,6 +36,8 @@ class _Separation:
         draft = self._draft
         if any("python_files" in draft.text(name) for name in SETTINGS if name in draft.files):
             return  # Names then say nothing of which files are tests.
+        if not draft.has_folders and list(filter(is_test_path, draft.ending(".py"))) == ["tests.py"]:
+            draft.move("tests.py", "test_tests.py")  # unittest finds it under the first name, and pytest does not.
         if not (self._has_tests() and self._has_code()):
             for path in draft.ending(".ipynb"):
                 self._take_notebook(path)
@@ -151,7 +153,8 @@ class _Separation:
         return self._free(stem if is_usable and not is_test_path(f"{stem}.py") else f"code_{stem}_")
 
     def _new_test_file(self, path: str) -> str:
-        folder = tests_folder(self._packet) if self._packet and self._draft.has_folders else ""
+        folder = tests_folder(self._packet) if self._packet else "tests"
+        folder = folder if self._draft.has_folders and (self._packet or (self._draft.root / folder).is_dir()) else ""
         return self._free(posixpath.join(folder, f"test_{_stem(path)}"))
 
     def _free(self, stem: str) -> str:

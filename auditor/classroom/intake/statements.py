@@ -6,6 +6,7 @@ import ast
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from auditor.classroom.intake.imports import dotted
 
@@ -32,19 +33,19 @@ class Statement:
     def walk(self) -> Iterator[ast.AST]:
         return (inner for node in self.nodes for inner in ast.walk(node))
 
-    @property
+    @cached_property
     def is_definition(self) -> bool:
         return isinstance(self.nodes[0], _DEFINITIONS)
 
-    @property
+    @cached_property
     def is_import(self) -> bool:
         return all(isinstance(node, ast.Import | ast.ImportFrom) for node in self.nodes)
 
-    @property
+    @cached_property
     def is_test(self) -> bool:
         return is_test(self.nodes[0])
 
-    @property
+    @cached_property
     def is_for_pytest(self) -> bool:
         decorators = getattr(self.nodes[0], "decorator_list", ())
         names = [dotted(each.func if isinstance(each, ast.Call) else each) for each in decorators]
@@ -52,11 +53,11 @@ class Statement:
             map(_FOR_PYTEST.fullmatch, self.binds - {"setup"})
         )
 
-    @property
+    @cached_property
     def asserts(self) -> bool:
         return any(map(asserts, self.nodes))
 
-    @property
+    @cached_property
     def returns(self) -> bool:
         return any(isinstance(node, ast.Return | ast.Yield) and node.value for node in self.walk())
 

@@ -105,6 +105,14 @@ def test_a_project_is_left_as_it_is(arranged, tmp_path, more):
     assert files_of(tmp_path / "out") == files_of(tmp_path / "in")
 
 
+@pytest.mark.parametrize("task", ["ratelimit", "cachelab"])
+def test_an_untouched_starter_without_code_is_left_for_grading_to_fail(tmp_path, task):
+    packet = find_packet(task)
+
+    with open_submission(write(tmp_path, packet.starter), packet) as hand_in:
+        assert (hand_in.root, hand_in.notes) == (tmp_path, ())
+
+
 def test_an_oracle_beside_tests_alone_is_no_solution(arranged):
     files = arranged({"oracle.py": CODE, "test_it.py": f"import oracle\n{FULL}"})
 

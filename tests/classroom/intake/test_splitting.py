@@ -46,6 +46,7 @@ def run(monkeypatch):
         (DOUBLE + "def check(a, b):\n    assert double(a) == b\n\ncheck(1, 2)\ncheck(2, 4)", 2),
         (DOUBLE + "def test_a():\n    assert double(1) == 2\n\ndef main():\n    test_a()\n    1 / 0\n\nmain()", 1),
         (DOUBLE + "import unittest\nN = 2\ndef test_a():\n    assert double(1) == N\nunittest.main()", 1),
+        (DOUBLE + "def test_a():\n    double(1)\nif __name__ == '__main__':\n    sys.exit(pytest.main())", 1),
         ("def double(x):\n    return 0\n" + DOUBLE + "assert double(1) == 2", 1),
         (
             "T = {}\nT[1] = 2\ndef double(x):\n    return T[x]\nassert double(1) == 2\nT[2] = 4\nassert double(2) == 4",
