@@ -146,19 +146,19 @@ class Roles:
     def _groups(self, script: Sequence[Statement]) -> list[list[Statement]]:
         """Each assertion with all that leads up to it. Those that share a variable stay together, in their order."""
         script = [each for each in script if each in self._checks or not self._is_for_show(each)]
-        state = _bound(script) | _bound(each for each in self._own if self._is_script(each))
+        variables, own = _bound(script), _bound(self._own)
         groups: list[list[Statement]] = []
         for place, check in enumerate(script):
             if check not in self._checks:
                 continue
-            group, wanted = [check], check.uses & state
+            group, wanted = [check], check.uses & variables
             done = groups[-1][-1].start if groups else -1
             for earlier in reversed(script[:place]):
-                sets_up_the_code = earlier.start > done and (self._changes(earlier) | earlier.binds) & _bound(self._own)
-                if (earlier.binds | earlier.uses) & wanted & _bound(script) or sets_up_the_code:
+                sets_up_the_code = earlier.start > done and (self._changes(earlier) | earlier.binds) & own
+                if (earlier.binds | earlier.uses) & wanted or sets_up_the_code:
                     group.append(earlier)
                     is_certain = isinstance(earlier.nodes[0], ast.Assign | ast.AnnAssign)
-                    wanted = (wanted - earlier.binds if is_certain else wanted) | (earlier.uses & state)
+                    wanted = (wanted - earlier.binds if is_certain else wanted) | (earlier.uses & variables)
             while groups and groups[-1][-1].start >= min(each.start for each in group):
                 group += groups.pop()
             groups.append(sorted(set(group), key=lambda each: each.start))
