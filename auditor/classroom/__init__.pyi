@@ -14,6 +14,7 @@ from .grading.grader import grade_submission as grade_submission
 from .grading.prepared import prepare as prepare
 from .grading.redaction import candidate_view as candidate_view
 from .grading.verification import verify_packet as verify_packet
+from .intake.auditing import open_for_audit as open_for_audit
 from .packets.display import details as details
 from .packets.display import listing as listing
 from .packets.display import verification as verification

@@ -104,12 +104,15 @@ def propose(name: str, count: int, python: str | None, sandbox: bool) -> int:
 @task.command()
 @click.argument("name")
 @click.option("--gradescope", "target", required=True, metavar="FILE.zip", type=Path, help="The autograder to write.")
-def export(name: str, target: Path) -> None:
+@click.option(
+    "--minutes", type=click.IntRange(1, 40), default=10, metavar="N", help="Its timeout on Gradescope. Default: 10."
+)
+def export(name: str, target: Path, minutes: int) -> None:
     """Build a Gradescope autograder for a task. It holds the answers, so it is for staff."""
     from auditor.classroom import export_autograder, find_packet
 
     packet = find_packet(name)
-    export_autograder(packet, target.expanduser())
+    export_autograder(packet, target.expanduser(), minutes)
     points = packet.max_points
     emit(sys.stdout, f"{target} is ready to upload under Configure Autograder. It gives {points:g} points at most.\n")
 

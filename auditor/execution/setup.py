@@ -6,11 +6,23 @@ import importlib.util
 import os
 from pathlib import Path
 
+from auditor.execution import warden
 from auditor.project import Project
 from auditor.worker.protocol.orders import Setup
 
 MEMORY_LIMIT = 2 * 1024**3
 FILE_SIZE_LIMIT = 1024**3
+_WAITING_WORKERS = 64 * 1024**2  # of a lane, which the warden counts with its run
+
+
+def limit_memory(most: int) -> bool:
+    """For each run that this process starts from now on. Returns whether that is less than usual."""
+    global MEMORY_LIMIT
+    if most >= MEMORY_LIMIT:
+        return False
+    MEMORY_LIMIT = most
+    warden.OF_A_RUN = warden.OF_A_RUN._replace(memory=most + _WAITING_WORKERS)
+    return True
 
 
 class Setups:

@@ -159,4 +159,9 @@ def _outside(paths: Iterable[str], folder: str) -> list[str]:
 
 
 def _is_environment(location: str) -> bool:
-    return any(os.path.lexists(os.path.join(location, mark)) for mark in ("pyvenv.cfg", "conda-meta"))
+    def has(*names: str) -> bool:
+        return any(os.path.lexists(os.path.join(location, name)) for name in names)
+
+    # One that was uploaded or committed may have lost its mark.
+    is_unmarked = has("Lib/site-packages", "Scripts/activate.bat") or (has("bin/activate") and has("lib"))
+    return has("pyvenv.cfg", "conda-meta") or (is_unmarked and not has("tests", "test"))

@@ -38,7 +38,14 @@ def render(result: Result) -> bytes:
         "extra_data": {"verdict": result.verdict, "tool_version": result.tool_version},
         "tests": [] if result.verdict == "error" else list(_entries(result)),
     }
-    return json.dumps(report, indent=2).encode() + b"\n"
+    return json.dumps(_without_hidden_tests(report), indent=2).encode() + b"\n"
+
+
+def _without_hidden_tests(report: Entry) -> Entry:
+    """One hidden test would hide the total from the student. `extra_data` is stored, and not shown."""
+    hidden = [test for test in report["tests"] if test["visibility"] == "hidden"]
+    extra = report["extra_data"] | ({"for_staff": hidden} if hidden else {})
+    return report | {"tests": [test for test in report["tests"] if test not in hidden], "extra_data": extra}
 
 
 def _summary(result: Result) -> str:
@@ -63,6 +70,8 @@ def _entries(result: Result) -> Iterator[Entry]:
         yield _entry(name, finding_text(finding), passed=passed, hidden=is_for_staff)
     if steps := next_steps(result, gaps_of(result)):
         yield _entry("What to do next", "\n\n".join(map(_step_text, steps)), hidden=is_for_staff)
+    if result.notices:
+        yield _entry("Notes", "\n".join(result.notices), hidden=is_for_staff)
 
 
 def _rubric(grade: Grade) -> Iterator[Entry]:

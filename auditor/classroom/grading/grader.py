@@ -43,8 +43,8 @@ def grade_submission(
     versions = {"audit": __version__, "python": setup.python_version, "pytest": setup.pytest_version}
     versions |= {name: metadata.version(name) for name in ("coverage", "libcst")}
     result.grade.hashes, result.grade.versions = hashes, {name: text for name, text in versions.items() if text}
-    if path.is_file():
-        setup.root = str(path.resolve())  # What it was unpacked to is gone.
+    if not hand_in.root.is_relative_to(path.resolve()):
+        setup.root = str(path.resolve())  # What it was unpacked or arranged in is gone.
     return result
 
 
