@@ -27,6 +27,7 @@ REMEDIES = {
     "subject-mocked": "Call the real thing. Mock only what it depends on, or spy on it with `wraps=`.",
     "subject-copied": "Delete the copy, and import the real one.",
     "source-inspection": "Call the code and check its results, which hold however it is spelled.",
+    "wrong-test": "Take the expected result from the brief, and not from what the code does.",
 }
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
@@ -20,7 +20,7 @@ from auditor.checks.outcomes import case_records, outcome_flaws, session_finding
 from auditor.checks.outline import Outlines
 from auditor.checks.runtime.assertions import find_swallowing
 from auditor.checks.runtime.inspection import find_inspection
-from auditor.checks.runtime.repeats import find_repeats
+from auditor.checks.runtime.repeats import find_red_repeats, find_repeats
 from auditor.checks.runtime.soundness import SoundnessCheck
 from auditor.checks.runtime.steadiness import SteadinessCheck, start_reversed
 from auditor.checks.runtime.tampering import find_tampering
@@ -33,6 +33,8 @@ from auditor.execution import Baseline, Bench, PendingBaseline, Run
 __all__ = ["Evidence", "PendingEvidence", "examine"]
 
 _WORTH_AN_EARLY_START = 0.5  # seconds of an untraced run
+
+_Weighing = Callable[[frozenset[int], Mapping[int, Flaw]], Evidence]
 
 
 class PendingEvidence:
@@ -49,11 +51,15 @@ class PendingEvidence:
         self._pending = PendingBaseline(bench, OBSERVING)
         thread = ThreadPoolExecutor(1, "audit-evidence")
         self._baseline = thread.submit(self._take_baseline)
-        self._evidence = thread.submit(self._examine)
+        self._weigh = thread.submit(self._examine)
         thread.shutdown(wait=False)  # Closing the bench ends it.
 
     def result(self) -> Evidence:
-        return self._evidence.result()
+        return self.overruled(frozenset(), {})
+
+    def overruled(self, right: frozenset[int], wrong: Mapping[int, Flaw]) -> Evidence:
+        """As a reference solution has it: the red tests in `right` are sound, and the green ones in `wrong` are not."""
+        return self._weigh.result()(right, wrong)
 
     def likely_baseline(self) -> Baseline:
         """It comes before the result, and is the result's too unless the checks take some test's credit away."""
@@ -73,7 +79,7 @@ class PendingEvidence:
         baseline = self._pending.result()
         return Inquiry(bench, outlines, baseline), reversed_run if baseline.run is untraced.run else None
 
-    def _examine(self) -> Evidence:
+    def _examine(self) -> _Weighing:
         project = self._bench.project
         inquiry, reversed_run = self._baseline.result()
         steadiness_check = SteadinessCheck(inquiry, reversed_run)
@@ -90,32 +96,40 @@ class PendingEvidence:
             _with_flaky(inquiry.baseline, steadiness.flaky), {*inspection, *steadiness.flaky}
         )
         cases = case_records(baseline)
-        unsound = outcome_flaws(project, baseline) | soundness.unsound | inspection | steadiness.flaky
-        has_sound = len(unsound) < len(cases)
-        findings = [*session_findings(baseline), *([tampering] if tampering else [])]
-        if tampering:  # Every other observation rests on outcomes.
-            unsound = dict.fromkeys(range(len(cases)), Flaw(tampering.code, "has an outcome that cannot be believed"))
-        else:
-            findings += flaw_findings(inquiry, unsound, has_sound=has_sound)
-            findings += fold(inquiry.cases, soundness.blemishes, "warning")
-            findings += fold(inquiry.cases, steadiness.order_dependent, "warning")
-            findings += repeat_findings(inquiry, [group for group in repeats if group[0] not in unsound])
+        flaws = outcome_flaws(project, baseline) | soundness.unsound | inspection | steadiness.flaky
+        paperwork, junit_xml = list(self._paperwork(cases)), write_junit(cases)
         unrun = [*strays, *unrun_findings(baseline, [] if project.pytest_args else inquiry.observations.deselected)]
-        findings += [finding if has_sound else msgspec.structs.replace(finding, severity="error") for finding in unrun]
-        if unsound and not has_sound and all(finding.severity != "error" for finding in findings):
-            findings.append(nothing_sound(inquiry, unsound))
-        findings += [*shadowed, *(unreached_findings(graph) if has_sound else ()), *self._paperwork(cases)]
-        return Evidence(
-            baseline=baseline,
-            findings=findings,
-            cases=cases,
-            junit_xml=write_junit(cases),
-            sound=frozenset(range(len(cases))).difference(unsound),
-            unsound=unsound,
-            repeats=repeats,
-            callers=frozenset(soundness.callers),
-            import_graph=graph,
-        )
+
+        def weigh(right: frozenset[int], wrong: Mapping[int, Flaw]) -> Evidence:
+            unsound = {index: flaw for index, flaw in {**wrong, **flaws}.items() if index not in right}
+            groups = [*repeats, *find_red_repeats(inquiry, right)]
+            has_sound = len(unsound) < len(cases)
+            findings = [*session_findings(baseline), *([tampering] if tampering else [])]
+            if tampering:  # Every other observation rests on outcomes.
+                doubt = Flaw(tampering.code, "has an outcome that cannot be believed")
+                unsound = dict.fromkeys(range(len(cases)), doubt)
+            else:
+                findings += flaw_findings(inquiry, unsound, has_sound=has_sound)
+                findings += fold(inquiry.cases, soundness.blemishes, "warning")
+                findings += fold(inquiry.cases, steadiness.order_dependent, "warning")
+                findings += repeat_findings(inquiry, [group for group in groups if group[0] not in unsound])
+            findings += [each if has_sound else msgspec.structs.replace(each, severity="error") for each in unrun]
+            if unsound and not has_sound and all(finding.severity != "error" for finding in findings):
+                findings.append(nothing_sound(inquiry, unsound))
+            findings += [*shadowed, *(unreached_findings(graph) if has_sound else ()), *paperwork]
+            return Evidence(
+                baseline=baseline,
+                findings=findings,
+                cases=cases,
+                junit_xml=junit_xml,
+                sound=frozenset(range(len(cases))).difference(unsound),
+                unsound=unsound,
+                repeats=groups,
+                callers=right.union(soundness.callers),
+                import_graph=graph,
+            )
+
+        return weigh
 
     def _paperwork(self, cases: list[CaseRecord]) -> Iterator[Finding]:
         project, report = self._bench.project, self._report

@@ -43,7 +43,7 @@ def _repairs(result: Result) -> Iterator[Step]:
 
 def _missed_bugs(result: Result) -> Iterator[Step]:
     for bug in result.grade.bugs if result.grade else ():
-        if not bug.caught:
+        if not (bug.caught or bug.dismissed):
             yield Step(f"Catch the bug: {bug.title}", bug.hint or bug.lesson)
 
 

@@ -7,7 +7,15 @@ from collections.abc import Iterator
 
 from auditor.core import one_line, printable
 from auditor.reporting.gaps import gaps_of
-from auditor.reporting.wording import finding_text, headline, sentence, verdict_label, verdict_reason, worst_first
+from auditor.reporting.wording import (
+    finding_text,
+    headline,
+    override_notes,
+    sentence,
+    verdict_label,
+    verdict_reason,
+    worst_first,
+)
 from auditor.reporting.workspace import project_prefix
 from auditor.results import Result
 
@@ -29,7 +37,8 @@ def render(result: Result) -> bytes:
             shown.append(annotation)
         else:
             left_out += 1
-    remarks = [headline(result), verdict_reason(result), f"{left_out:,} more are not annotated" if left_out else ""]
+    remarks = [headline(result), verdict_reason(result), *override_notes(result)]
+    remarks.append(f"{left_out:,} more are not annotated" if left_out else "")
     message = " ".join(map(sentence, filter(None, remarks)))
     verdict: Annotation = (verdict_level, {"title": f"audit: {verdict_label(result)}"}, message)
     return "".join(_command(*annotation) for annotation in [verdict, *shown]).encode()

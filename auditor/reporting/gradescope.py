@@ -12,6 +12,7 @@ from auditor.reporting.gaps import gaps_of
 from auditor.reporting.wording import (
     finding_text,
     headline,
+    override_notes,
     place_of,
     sentence,
     verdict_label,
@@ -27,9 +28,10 @@ Entry = dict[str, Any]
 
 
 def render(result: Result) -> bytes:
+    mark = (result.score or 0) if result.points is None else result.points
     report = {
-        "score": 0 if result.verdict == "error" else result.grade.points if result.grade else result.score or 0,
-        "output": printable(_summary(result)),
+        "score": 0 if _has_no_mark(result) else mark,
+        "output": printable("\n".join([_summary(result), *override_notes(result)])),
         "output_format": "text",
         "test_output_format": "text",
         "test_name_format": "text",
@@ -41,9 +43,13 @@ def render(result: Result) -> bytes:
     return json.dumps(report, indent=2).encode() + b"\n"
 
 
+def _has_no_mark(result: Result) -> bool:
+    return result.verdict == "error" and (result.override is None or result.override.points is None)
+
+
 def _summary(result: Result) -> str:
     reason = verdict_reason(result)
-    if result.verdict == "error":
+    if _has_no_mark(result):
         remedy = result.error.remedy if result.error else ""
         lines = [sentence(headline(result)) if result.holds_audit else "", reason, remedy]
         return "\n".join(["NOT GRADED. The 0 shown is not a mark: tell the course staff.", *filter(None, lines)])
@@ -54,7 +60,7 @@ def _entries(result: Result) -> Iterator[Entry]:
     is_for_staff = result.grade is not None and result.grade.view == "staff"
     if result.grade:
         yield from _rubric(result.grade)
-    elif result.score is not None:
+    elif result.score is not None and result.points is None:
         scores = {"score": result.score, "max_score": 100}
         yield _entry("Mutation score", headline(result), passed=result.verdict == "pass") | scores
     for finding in worst_first(result.findings)[:MAX_FINDINGS]:
@@ -69,7 +75,10 @@ def _rubric(grade: Grade) -> Iterator[Entry]:
     details = {row.id: f"{row.evidence}\n{'' if row.passed else row.remedy}".strip() for row in grade.rows}
     for row in grade.rows:
         name, output = row.title + " (mandatory)" * row.mandatory, details[row.id] if grade.view == "candidate" else ""
-        yield _entry(name, output, passed=row.passed) | {"score": row.points, "max_score": row.max_points}
+        if row.open:  # Gradescope would show a score below the maximum as failed.
+            yield _entry(f"{name}: {row.max_points:g} points are open", output)
+        else:
+            yield _entry(name, output, passed=row.passed) | {"score": row.points, "max_score": row.max_points}
     if grade.view == "staff":
         yield _entry("Evidence", "\n\n".join(f"{row.title}\n{details[row.id]}" for row in grade.rows), hidden=True)
 

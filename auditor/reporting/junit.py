@@ -14,6 +14,7 @@ from auditor.reporting.wording import (
     caveats,
     finding_text,
     headline,
+    override_notes,
     place_of,
     verdict_reason,
     worst_first,
@@ -58,9 +59,14 @@ def _counts(cases: list[_Case]) -> dict[str, str]:
 
 def _audit_cases(result: Result) -> Iterator[_Case]:
     yield _Case("audit", "verdict", _VERDICTS[result.verdict], verdict_reason(result), headline(result))
-    if caveats(result):  # A case that passes shows no text.
+    if caveats(result) or (result.grade and result.grade.open_points):  # A case that passes shows no text.
         yield _Case("audit", "score", "skipped", headline(result))
+    if notes := override_notes(result):
+        yield _Case("audit", "override", "skipped", "overridden by the grader", "\n".join(notes))
     for row in result.grade.rows if result.grade else ():
+        if row.open:
+            yield _Case("rubric", row.title, "skipped", f"{row.max_points:g} points are open", row.evidence)
+            continue
         message = f"{row.points:g} of {row.max_points:g} points" if row.max_points else "not met"
         yield _Case("rubric", row.title, None if row.passed else "failure", message, f"{row.evidence}\n{row.remedy}")
     for finding in worst_first(result.findings):

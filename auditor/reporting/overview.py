@@ -42,6 +42,7 @@ def overview(result: Result, gaps: Sequence[Gap]) -> dict[str, object]:
         "label": wording.verdict_label(result),
         "headline": wording.headline(result),
         "reason": wording.verdict_reason(result),
+        "override_notes": wording.override_notes(result),
         "scope_note": wording.scope_note(result),
         "comparison_note": wording.comparison_note(result),
         "confirm_test": wording.CONFIRM_TEST,

@@ -11,7 +11,7 @@ from urllib.parse import quote
 from auditor.core import Finding, one_line, printable
 from auditor.reporting.diff import Sources
 from auditor.reporting.gaps import gaps_of
-from auditor.reporting.wording import caveats, finding_text, headline, sentence, worst_first
+from auditor.reporting.wording import caveats, finding_text, headline, override_notes, sentence, worst_first
 from auditor.reporting.workspace import project_prefix
 from auditor.results import Result, identity_of
 
@@ -28,7 +28,8 @@ def render(result: Result) -> bytes:
     run.add_findings()
     run.add_gaps()
     invocation: Json = {"executionSuccessful": result.verdict != "error"}
-    notices = [sentence(headline(result))] if caveats(result) else []
+    is_qualified = caveats(result) or result.override or (result.grade and result.grade.open_points)
+    notices = [sentence(headline(result)), *override_notes(result)] if is_qualified else []
     if len(run.results) > MAX_RESULTS:
         notices.append(f"{len(run.results) - MAX_RESULTS:,} results are left out, since GitHub takes {MAX_RESULTS:,}.")
     if notices:

@@ -6,7 +6,7 @@ import os
 from collections.abc import Iterable
 
 from auditor.core import DETECTED, Finding, exact_score, judged, percent, plural, with_status
-from auditor.results import Result, required_score, shortfalls
+from auditor.results import Grade, Result, required_score, shortfalls
 
 GOOD_SCORE = 80
 FAIR_SCORE = 60
@@ -61,7 +61,7 @@ def verdict_label(result: Result) -> str:
 
 
 def headline(result: Result) -> str:
-    remarks = caveats(result)
+    remarks = caveats(result) + ["overridden"] * bool(result.override)
     return _achievement(result) + (f" ({'; '.join(remarks)})" if remarks else "")
 
 
@@ -83,9 +83,41 @@ def caveats(result: Result) -> list[str]:
     return remarks
 
 
+def open_note(grade: Grade) -> str:
+    return f", and {grade.open_points:g} open for a reviewer" if grade.open_points else ""
+
+
+def override_notes(result: Result) -> list[str]:
+    """What the grader decided, and what that replaced."""
+    if not (override := result.override):
+        return []
+    if override.replaced_error:
+        notes = [f"Before the grader's override, audit gave no verdict: {override.replaced_error.cause}"]
+    else:
+        points = "" if override.replaced_points is None else f"{override.replaced_points:g} points and "
+        notes = [f"Before the grader's override, audit gave {points}the verdict {override.replaced_verdict}."]
+    if override.points is not None:
+        notes.append(f"The grader set the points to {override.points:g}.")
+    if override.verdict:
+        notes.append(f"The grader set the verdict to {override.verdict}.")
+    for row in override.rows:
+        old = "open" if row.replaced_points is None else _standing(row.replaced_points, bool(row.replaced_passed))
+        notes.append(f'The grader set "{row.title}" to {_standing(row.points, row.passed)}; it was {old}.')
+    bugs = result.grade.bugs if result.grade else ()
+    notes += [f'The grader dismissed the bug "{bug.title}".' for bug in bugs if bug.dismissed]
+    return notes + [f"Comment: {override.comment}"] * bool(override.comment)
+
+
+def _standing(points: float, is_met: bool) -> str:
+    state = "met" if is_met else "not met"
+    return f"{points:g} ({state})" if points else state
+
+
 def _achievement(result: Result) -> str:
     if result.grade:
-        return f"{result.grade.points:g} of {result.grade.max_points:g} points"
+        return f"{result.grade.points:g} of {result.grade.max_points:g} points{open_note(result.grade)}"
+    if result.points is not None:
+        return f"{result.points:g} points"
     if scored := judged(result.mutants):
         return f"The tests caught {len(with_status(scored, *DETECTED)):,} of {plural(len(scored), 'planted bug')}"
     if result.command == "check":
@@ -97,11 +129,15 @@ def verdict_reason(result: Result) -> str:
     """A clause; empty where nothing was demanded and nothing is wrong."""
     if result.verdict == "error":
         return result.error.cause if result.error else ""
+    if result.override and result.override.verdict:
+        return "the grader set the verdict"
     if grade := result.grade:
+        mark = f"the pass mark is {grade.pass_mark:g}" + " until the review" * bool(grade.open_points)
         if result.verdict == "pass":
-            return f"the pass mark is {grade.pass_mark:g}, and every mandatory row is met"
-        causes = [f"the pass mark is {grade.pass_mark:g}"] * (grade.points < grade.pass_mark)
-        if unmet := sum(row.mandatory and not row.passed for row in grade.rows):
+            awaits = any(row.mandatory and row.open for row in grade.rows)
+            return f"{mark}, and every mandatory row is met" + " or open" * awaits
+        causes = [mark] * (grade.points < grade.pass_mark)
+        if unmet := sum(row.mandatory and row.is_failed for row in grade.rows):
             causes.append(f"{plural(unmet, 'mandatory row')} {'is' if unmet == 1 else 'are'} not met")
         return ", and ".join(causes or shortfalls(result))
     if result.verdict == "fail":

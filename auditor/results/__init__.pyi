@@ -5,12 +5,15 @@ from .comparing import identity_of as identity_of
 from .hints import withhold as withhold
 from .merging import merge as merge
 from .model import SCHEMA_VERSION as SCHEMA_VERSION
+from .model import AppliedOverride as AppliedOverride
 from .model import Failure as Failure
 from .model import Grade as Grade
 from .model import GradedBehaviour as GradedBehaviour
 from .model import GradedBug as GradedBug
 from .model import GradeRow as GradeRow
+from .model import Observed as Observed
 from .model import Result as Result
+from .model import RowChange as RowChange
 from .store import last_result_path as last_result_path
 from .store import load_last_result as load_last_result
 from .store import load_result as load_result

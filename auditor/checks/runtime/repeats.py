@@ -38,6 +38,17 @@ def find_repeats(inquiry: Inquiry, reactions: Mapping[int, Reaction], by_chance:
     return _joined(group for group in groups.values() if len(group) > 1)
 
 
+def find_red_repeats(inquiry: Inquiry, tests: Iterable[int]) -> list[list[int]]:
+    """Red tests are not watched, so their code, their values and their way of failing must tell."""
+    groups: dict[Hashable, list[int]] = defaultdict(list)
+    for index in sorted(tests):
+        case = inquiry.cases[index]
+        if function := inquiry.outlines.test_function(case.file, case.place[0]):
+            body = _body(function)
+            groups[body.text, "" if body.unused else case.key["arguments"], case.message].append(index)
+    return [group for group in groups.values() if len(group) > 1]
+
+
 def _body(function: TestFunction) -> _Body:
     node = function.node
     body = node.body[1:] if ast.get_docstring(node) else node.body

@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from auditor.checks import Evidence, PendingEvidence
+from auditor.checks import Evidence, Flaw, PendingEvidence
 from auditor.classroom.grading.environment import require_for_suite
 from auditor.classroom.grading.facts import is_like
 from auditor.classroom.grading.hidden_checks import Checked, open_hidden_checks
@@ -24,6 +24,9 @@ from auditor.project import Project
 from auditor.survivors import study_survivors
 from auditor.worker.protocol.orders import Job
 
+_PINS_THE_BUG = Flaw("wrong-test", "passes on a wrong solution and fails on the reference, so it earns nothing")
+_READS_THE_CODE = Flaw("source-inspection", "fails when the code is reworded without a change of behaviour")
+
 
 @dataclass(frozen=True)
 class Assessment:
@@ -37,7 +40,9 @@ class Assessment:
     substitutes: dict[str, tuple[int, Mutant]]
 
 
-def assess(prepared: PreparedTask, project: Project, claims: Path | None, observer: Observer) -> Assessment:
+def assess(
+    prepared: PreparedTask, project: Project, claims: Path | None, observer: Observer, *, on_reference: bool = False
+) -> Assessment:
     packet = prepared.packet
     subject = () if packet.task.cli else [entry.replace(":", ".") for entry in packet.task.public]
     observer.stage("Checking the solution and running the tests")
@@ -56,31 +61,36 @@ def assess(prepared: PreparedTask, project: Project, claims: Path | None, observ
             bench = benches.enter_context(open_bench(replace(project, timeout=packet.task.check_seconds)))
             pending = PendingEvidence(bench, claims=claims, subject=subject)
 
-        evidence, shipped = _own_evidence(packet, bench.project, pending)
-        baseline = evidence.baseline
+        baseline = pending.result().baseline
+        require_for_suite(project, packet, baseline)
+        starter_tests = ShippedTests(packet, project)
+        shipped = starter_tests.among(baseline)
+        baseline = _without(pending, shipped)
         credited = frozenset(range(len(baseline.cases))) - baseline.unsteady - baseline.discredited
         observer.stage("Trying the named bugs")
-        trial = try_named_bugs(prepared, bench, baseline, StandIns(prepared, project, checked.aliases), credited)
+        stand_ins = None if on_reference else StandIns(prepared, project, checked.aliases)
+        trial = try_named_bugs(prepared, bench, baseline, stand_ins, credited)
+        # Beside a right solution, a test that fails on the reference only looks at what the brief leaves open.
+        wrong = trial.left_out if on_reference or checked.counterexamples else frozenset()
+        if wrong:
+            baseline = _without(pending, shipped | wrong)
+        flaw = _READS_THE_CODE if on_reference else _PINS_THE_BUG
+        evidence = pending.overruled(trial.vindicated, dict.fromkeys(wrong, flaw))
+        findings = [*starter_tests.findings(evidence.baseline), *evidence.findings]
+        evidence = replace(evidence, baseline=baseline, findings=findings)
         if labelling:
             labelling.result()
         bench.project = replace(bench.project, timeout=None)  # Now the baseline tells how long a run may take.
         judge = judge_own(bench, baseline, planting.candidates, observer)
         study_survivors(bench, judge, planting.candidates, observer)
-        substitutes = {} if checked.counterexamples else _substitutes(packet, bench, judge, baseline, planting, trial)
+        is_own_and_right = not (on_reference or checked.counterexamples)
+        substitutes = _substitutes(packet, bench, judge, baseline, planting, trial) if is_own_and_right else {}
     return Assessment(checked, evidence, shipped, planting, trial, substitutes)
 
 
-def _own_evidence(packet: Packet, project: Project, pending: PendingEvidence) -> tuple[Evidence, frozenset[int]]:
-    """The evidence with the starter's tests left out of its baseline, and those tests."""
-    evidence = pending.result()
-    baseline = evidence.baseline
-    require_for_suite(project, packet, baseline)
-    tests = ShippedTests(packet, project)
-    findings = [*tests.findings(baseline), *evidence.findings]
-    if shipped := tests.among(baseline):
-        baseline = pending.baseline_without(shipped)
-        baseline = replace(baseline, discredited=baseline.discredited | shipped)
-    return replace(evidence, baseline=baseline, findings=findings), shipped
+def _without(pending: PendingEvidence, tests: frozenset[int]) -> Baseline:
+    baseline = pending.baseline_without(tests)
+    return replace(baseline, discredited=baseline.discredited | tests) if tests else baseline
 
 
 def _substitutes(

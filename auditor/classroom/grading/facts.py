@@ -3,33 +3,23 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from auditor.classroom.packets.model import Packet
-from auditor.core import Coverage, Finding, Mutant
+from auditor.core import Finding, Mutant, SourceReport
+from auditor.results import Observed
 
 
 @dataclass(frozen=True)
-class Facts:
-    """Tests are named by id. Those that came with the starter appear nowhere."""
+class Facts(Observed):
+    """These fields are those that a result holds anyway."""
 
     findings: Sequence[Finding]
     counterexamples: Mapping[str, str]  # by behaviour; none for those that are right
-    has_run: bool = True  # false where there was no solution to run anything on
-    collected: int = 0
-    sound: Sequence[str] = ()  # one for each distinct case
-    unsound: Mapping[str, str] = field(default_factory=dict)  # a sentence for each other test
-    shipped: int = 0  # how many of the tests came with the task
-    # Distinct cases that accept a wrong result and still catch a named bug, such as one that changes the input.
-    side_checks: Sequence[str] = ()
-    callers: int = 0
-    catchers: Mapping[str, Sequence[str]] = field(default_factory=dict)  # by named bug
-    left_out: Sequence[str] = ()  # they fail on the reference
-    # By uncaught bug: a test that could not meet it, and a mutant like it which that test kills.
-    substitutes: Mapping[str, tuple[str, Mutant]] = field(default_factory=dict)
     mutants: Sequence[Mutant] = ()
-    coverage: Coverage = field(default_factory=Coverage)
+    files: Sequence[SourceReport] = ()
     invalid_files: Sequence[str] = ()  # of the solution; neither mutants nor coverage tell of them
+    dismissed: frozenset[str] = frozenset()  # named bugs that the grader does not insist on
 
     def has_earned(self, bug: str) -> bool:
         return bool(self.catchers.get(bug)) or bug in self.substitutes

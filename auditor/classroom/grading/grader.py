@@ -6,21 +6,20 @@ import time
 from importlib import metadata
 from pathlib import Path
 
-from msgspec.structs import replace
-
 from auditor.checks import INSENSITIVE
 from auditor.classroom.grading.assessment import Assessment, assess
+from auditor.classroom.grading.concealing import conceal, withholding_errors
 from auditor.classroom.grading.environment import require_for_skipped
 from auditor.classroom.grading.facts import Facts
 from auditor.classroom.grading.prepared import PreparedTask
-from auditor.classroom.grading.scoring import passes, score
-from auditor.classroom.grading.submission import as_project, digest, find_claims
-from auditor.classroom.grading.unjudged import require_judgement
+from auditor.classroom.grading.regrading import conclude, observed_digest
+from auditor.classroom.grading.scoring import hides_reference, no_solution
+from auditor.classroom.grading.submission import as_project, digest, find_claims, require_apart
+from auditor.classroom.grading.underlay import has_tests_of_the_task, over_the_reference
 from auditor.classroom.intake.submission import open_submission
-from auditor.classroom.packets.model import Packet
-from auditor.core import Coverage, Finding, InputError, Observer, Setup
-from auditor.project import Tree
-from auditor.results import Result, assemble, setup_of
+from auditor.core import CannotAudit, Coverage, Finding, InputError, Observer, Setup
+from auditor.project import Project, Tree
+from auditor.results import Failure, Result, assemble, setup_of
 from auditor.version import __version__
 
 
@@ -49,31 +48,59 @@ def grade_submission(
 
 
 def _grade(prepared: PreparedTask, tree: Tree, claims: Path | None, jobs: int | None, observer: Observer) -> Result:
+    packet = prepared.packet
+    require_apart(packet, tree)
+    if packet.task.kind != "tests-only":
+        if project := as_project(prepared, tree, jobs):
+            return _run(prepared, project, tree, claims, observer)
+        if not (packet.behaviours and has_tests_of_the_task(packet, tree)):
+            return _without_solution(prepared, tree)
+    with over_the_reference(packet, tree) as laid:
+        project = as_project(prepared, laid, jobs)
+        if project is None:
+            raise CannotAudit("The reference cannot be imported beside these tests.", "Look at their pytest settings.")
+        result = _run(prepared, project, laid, claims, observer, on_reference=True)
+    result.setup.root, result.setup.source_reason = str(tree.root), "the task's reference"
+    return result
+
+
+def _run(
+    prepared: PreparedTask,
+    project: Project,
+    tree: Tree,
+    claims: Path | None,
+    observer: Observer,
+    *,
+    on_reference: bool = False,
+) -> Result:
     began, packet = time.monotonic(), prepared.packet
-    project = as_project(prepared, tree, jobs)
-    if project is None:
-        return _without_solution(prepared, tree)
     observer.chosen(setup_of(project))
     if claims is None:
         claims = find_claims(tree, packet.task.claims)
     elif not claims.exists():
         claims = find_claims(tree, claims.as_posix()) or claims
-    assessment = assess(prepared, project, claims, observer)
+    is_secret = on_reference and hides_reference(packet)
+    # A report that is not there is refused before any test runs.
+    with withholding_errors(is_secret and (claims is None or claims.is_file())):
+        assessment = assess(prepared, project, claims, observer, on_reference=on_reference)
     result = assemble(project, assessment.evidence, assessment.planting, began, command="grade")
+    if is_secret:
+        result = conceal(result, tree)
     if packet.task.claims and claims is None:
         message, remedy = f"There is no {packet.task.claims}.", "The brief asks for one; its absence costs nothing."
         result.findings.append(Finding(code="no-report", severity="note", message=message, remedy=remedy))
-    facts = _facts(assessment, result)
-    result = _with_grade(result, packet, facts)
-    if result.verdict == "fail" and not assessment.checked.counterexamples:
-        require_for_skipped(project, packet, assessment.evidence.baseline)
-    require_judgement(packet, facts)
-    return result
+    lacking = None
+    try:
+        with withholding_errors(is_secret):
+            require_for_skipped(project, packet, assessment.evidence.baseline)
+    except CannotAudit as error:
+        lacking = Failure(error.cause, error.remedy)
+    return conclude(result, packet, _facts(assessment, result, observed_digest(packet), on_reference, lacking))
 
 
-def _facts(assessment: Assessment, result: Result) -> Facts:
+def _facts(assessment: Assessment, result: Result, digest: str, on_reference: bool, lacking: Failure | None) -> Facts:
     evidence, shipped, trial = assessment.evidence, assessment.shipped, assessment.trial
-    ids = evidence.collection
+    ids = [case.id for case in result.cases]
     reasons = dict.fromkeys(evidence.sound - evidence.distinct_sound, "repeats another case")
     reasons |= {index: flaw.reason for index, flaw in evidence.unsound.items()}
     unsound = {ids[i]: f"{ids[i]} {reason.rstrip('.')}." for i, reason in sorted(reasons.items()) if i not in shipped}
@@ -81,6 +108,8 @@ def _facts(assessment: Assessment, result: Result) -> Facts:
     return Facts(
         findings=result.findings,
         counterexamples=assessment.checked.counterexamples,
+        digest=digest,
+        on_reference=on_reference,
         collected=len(ids),
         sound=[ids[index] for index in sorted(evidence.distinct_sound - shipped)],
         unsound=unsound,
@@ -89,17 +118,14 @@ def _facts(assessment: Assessment, result: Result) -> Facts:
         callers=len(evidence.callers - shipped),
         catchers={bug: [ids[index] for index in tests] for bug, tests in trial.catchers.items()},
         left_out=[ids[index] for index in sorted(trial.left_out)],
+        vindicated=[ids[index] for index in sorted(trial.vindicated & evidence.sound)],
         substitutes={bug: (ids[index], mutant) for bug, (index, mutant) in assessment.substitutes.items()},
+        lacking=lacking,
         mutants=result.mutants,
+        files=result.files,
         coverage=result.coverage if evidence.baseline.kept else Coverage(),
         invalid_files=[file.path for file in result.unaudited],
     )
-
-
-def _with_grade(result: Result, packet: Packet, facts: Facts) -> Result:
-    grade, findings = score(packet, facts)
-    grade.candidate_hints = packet.task.hints
-    return replace(result, grade=grade, findings=findings, verdict="pass" if passes(grade) else "fail")
 
 
 def _without_solution(prepared: PreparedTask, tree: Tree) -> Result:
@@ -112,8 +138,9 @@ def _without_solution(prepared: PreparedTask, tree: Tree) -> Result:
             f"{tree.root} has no Python source for the task {packet.name}: nothing is called {wanted}.",
             "Give the root of the submission, and check --task.",
         )
-    message = f"The submission has no package or module called {wanted}."
+    message = no_solution(packet)
     findings = [Finding(code="wrong-solution", severity="error", message=message, remedy="Use the brief's names.")]
     setup = Setup(root=str(tree.root), python=str(prepared.python), python_reason=prepared.python_reason)
     result = Result(tool_version=__version__, command="grade", verdict="fail", setup=setup)
-    return _with_grade(result, packet, Facts(findings, dict.fromkeys(packet.behaviours, message), has_run=False))
+    wrong = dict.fromkeys(packet.behaviours, message)
+    return conclude(result, packet, Facts(findings, wrong, digest=observed_digest(packet), has_run=False))

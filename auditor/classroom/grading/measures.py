@@ -22,7 +22,7 @@ _OF_ALL_CODE = ("mutation-score", "line-coverage", "branch-coverage")
 
 @dataclass(frozen=True)
 class Reading:
-    value: float  # a count of tests, otherwise a percentage
+    value: float | None  # a count of tests, otherwise a percentage; None where only a person can say
     evidence: str
     remedy: str = ""
 
@@ -34,11 +34,14 @@ class Answer:
     holds: bool | None
     evidence: str
     remedy: str = ""
+    is_waived: bool = False
 
 
 def read(row: Row, packet: Packet, facts: Facts) -> Reading:
     if not facts.has_run:
         return Reading(0, NOTHING_RAN)
+    if _serious(facts, "outcome-tampering") and row.measure not in ("correct-behaviours", "reviewer"):
+        return Reading(0, "The outcomes of the tests cannot be believed.", "See the findings.")
     if facts.invalid_files and row.measure in _OF_ALL_CODE:
         return Reading(0, f"Not valid Python, so not measured: {listed(facts.invalid_files, ', ')}.", "Mend it.")
     return _MEASURES[row.measure](row, packet, facts)
@@ -47,7 +50,7 @@ def read(row: Row, packet: Packet, facts: Facts) -> Reading:
 def is_tested(behaviour: str, packet: Packet, facts: Facts) -> Answer:
     if bugs := bugs_about(packet, behaviour):
         answers = [_is_caught(bug, packet, facts) for bug in bugs]
-        return next((answer for answer in answers if not answer.holds), answers[0])
+        return min(answers, key=lambda answer: (False, True, None).index(answer.holds))
     return _kills_own_mutant(behaviour, packet, facts)
 
 
@@ -69,6 +72,8 @@ def _sound_tests(row: Row, packet: Packet, facts: Facts) -> Reading:
 def _true_report(row: Row, packet: Packet, facts: Facts) -> Reading:
     if found := _serious(facts, "junit-mismatch", "claim-mismatch"):
         return Reading(0, listed(finding.message for finding in found), found[0].remedy)
+    if not facts.sound:
+        return Reading(0, "There is no sound test to report on.", "Write tests first.")
     return Reading(100, f"No JUnit file or claim disagrees with the {plural(facts.collected, 'collected test')}.")
 
 
@@ -83,6 +88,8 @@ def _calls_subject(row: Row, packet: Packet, facts: Facts) -> Reading:
 
 def _correct_behaviours(row: Row, packet: Packet, facts: Facts) -> Reading:
     def is_correct(name: str) -> Answer:
+        if facts.on_reference:
+            return Answer(False, "No solution was handed in.", "Hand it in with the tests.")
         if name in facts.counterexamples:
             return Answer(False, f"Wrong: {packet.behaviours[name].title}.", "Hold the solution against the brief.")
         return Answer(True, "The hidden check passes.")
@@ -105,15 +112,29 @@ def _own_mutants(row: Row, packet: Packet, facts: Facts) -> Reading:
 
 def _mutation_score(row: Row, packet: Packet, facts: Facts) -> Reading:
     lost = len(with_status(facts.mutants, "error"))
-    score = exact_score(facts.mutants, undetected=lost)
+    mutants = _within_reach(packet, facts)
+    score = exact_score(mutants, undetected=lost)
     if score is None:
-        # Code with nothing to mutate is no fault, but it must be right and tested.
-        is_earned = bool(facts.sound) and not facts.counterexamples
-        return Reading(100 * is_earned, "There is no mutant to judge.", "Write the solution, and tests for it.")
-    killed, alive = (sum(m.status in statuses for m in facts.mutants) for statuses in (DETECTED, UNDETECTED))
+        # Right and tested code with nothing to mutate is no fault, and no merit.
+        is_open = bool(facts.sound) and not facts.counterexamples
+        return Reading(None if is_open else 0, "There is no mutant to judge.", "Write the solution, and tests for it.")
+    killed, alive = (sum(m.status in statuses for m in mutants) for statuses in (DETECTED, UNDETECTED))
     evidence = f"The tests kill {killed} of {plural(killed + alive + lost, 'mutant')} ({percent(score)})."
     evidence += f" {lost} could not be judged." * bool(lost)
+    if spared := len(facts.mutants) - len(mutants):
+        evidence += f" {spared} more do not count, since the tests for them are right and red."
     return Reading(score, evidence, "Write a test that passes on your code and fails on a surviving mutant.")
+
+
+def _within_reach(packet: Packet, facts: Facts) -> list[Mutant]:
+    """A red test can kill nothing. Where it is right, the survivors of what it is shown to test are not its fault."""
+    right = set(facts.vindicated)
+    tested = {packet.bugs[bug].breaks[0] for bug, tests in facts.catchers.items() if right.intersection(tests)}
+    return [m for m in facts.mutants if m.status not in UNDETECTED or tested.isdisjoint(m.breaks or ())]
+
+
+def _reviewer(row: Row, packet: Packet, facts: Facts) -> Reading:
+    return Reading(None, "Only a person can give these points.")
 
 
 def _coverage(row: Row, packet: Packet, facts: Facts) -> Reading:
@@ -131,17 +152,19 @@ def _is_caught(name: str, packet: Packet, facts: Facts) -> Answer:
     if name in facts.substitutes:
         test, mutant = facts.substitutes[name]
         return Answer(True, f'{test} cannot meet the bug "{bug.title}", but kills its like: {_describe(mutant)}.')
+    if name in facts.dismissed and facts.sound:
+        return Answer(None, f'The bug "{bug.title}" is dismissed.', is_waived=True)
     return Answer(False, f'No test catches the bug "{bug.title}".', bug.hint)
 
 
 def _kills_own_mutant(behaviour: str, packet: Packet, facts: Facts) -> Answer:
     title, bugs = packet.behaviours[behaviour].title, bugs_about(packet, behaviour)
-    counted = with_status(facts.mutants, *DETECTED, *UNDETECTED, "error")
+    counted = with_status(_within_reach(packet, facts), *DETECTED, *UNDETECTED, "error")
     narrow = [mutant for mutant in counted if breaks_only(packet, mutant, behaviour)]
     if not narrow and bugs:
         answer = is_tested(behaviour, packet, facts)
         evidence = f'No mutant of this code breaks only "{title}", so the named bug decides. {answer.evidence}'
-        return Answer(answer.holds, evidence, answer.remedy)
+        return Answer(answer.holds, evidence, answer.remedy, answer.is_waived)
     mutants = narrow or [mutant for mutant in counted if behaviour in (mutant.breaks or ())]
     if not mutants:
         if behaviour in facts.counterexamples or not facts.sound:
@@ -156,12 +179,17 @@ def _kills_own_mutant(behaviour: str, packet: Packet, facts: Facts) -> Answer:
 
 
 def _share(answers: Sequence[Answer], what: str) -> Reading:
-    missed = [answer for answer in answers if answer.holds is False]
-    value = 100 * (len(answers) - len(missed)) / len(answers)
+    """Of those that could be told. Where none could, the row is left to a person, unless the grader has waived it."""
+    if all(answer.holds is None for answer in answers):
+        value = 100 if all(answer.is_waived for answer in answers) else None
+        return Reading(value, listed(answer.evidence for answer in answers))
+    answers = [answer for answer in answers if answer.holds is not None]
+    missed = [answer for answer in answers if not answer.holds]
+    share = 100 * (len(answers) - len(missed)) / len(answers)
     if len(answers) == 1:
-        return Reading(value, answers[0].evidence, answers[0].remedy)
+        return Reading(share, answers[0].evidence, answers[0].remedy)
     evidence = f"{len(answers) - len(missed)} of {len(answers)} {what}. {listed(a.evidence for a in missed)}"
-    return Reading(value, evidence.strip(), listed(answer.remedy for answer in missed))
+    return Reading(share, evidence.strip(), listed(answer.remedy for answer in missed))
 
 
 def _serious(facts: Facts, *codes: str) -> list[Finding]:
@@ -185,4 +213,5 @@ _MEASURES: dict[Measure, Callable[[Row, Packet, Facts], Reading]] = {
     "mutation-score": _mutation_score,
     "line-coverage": _coverage,
     "branch-coverage": _coverage,
+    "reviewer": _reviewer,
 }

@@ -16,20 +16,24 @@ from auditor.project import Options, Project, SourceFile, Tree, discover, import
 _SIZE_REMEDY = "Hand in a solution of small, readable modules, with any bulk data in a file that is not Python."
 
 
-def as_project(prepared: PreparedTask, tree: Tree, jobs: int | None) -> Project | None:
-    """None where the submission has no module of the task."""
-    packet = prepared.packet
+def require_apart(packet: Packet, tree: Tree) -> None:
     if tree.root.is_relative_to(packet.folder) or packet.folder.is_relative_to(tree.root):
         raise InputError(
             f"The submission {tree.root} and the packet {packet.folder} lie one inside the other.",
             f"Keep them apart, or the tests could read the answers. The packet is the folder with {TASK_FILE}.",
         )
-    if not any(not is_test_path(path) and _names_one_of(path, packet.packages) for path in tree.python_files):
+
+
+def as_project(prepared: PreparedTask, tree: Tree, jobs: int | None) -> Project | None:
+    """None where the submission has no module of the task."""
+    packet = prepared.packet
+    require_apart(packet, tree)
+    if not any(not is_test_path(path) and names_one_of(path, packet.packages) for path in tree.python_files):
         return None
     project = discover(tree.root, Options(jobs=jobs, sandbox=True))
     sources = _solution(project, tree, packet)
     tops = {name.partition(".")[0] for name in imported_names(tree, [source.path for source in sources])}
-    unread = tuple(each for each in project.findings if _names_one_of(each.file or "", tops | packet.packages))
+    unread = tuple(each for each in project.findings if names_one_of(each.file or "", tops | packet.packages))
     beyond_us = {file.path for file in unaudited_files(project) if not file.is_invalid}
     for finding in unread:
         if finding.file in beyond_us:
@@ -80,7 +84,7 @@ def find_claims(tree: Tree, name: str | None) -> Path | None:
     return next((path for path in paths if path.is_file() and not path.is_symlink()), None)
 
 
-def _names_one_of(path: str, packages: Set[str]) -> bool:
+def names_one_of(path: str, packages: Set[str]) -> bool:
     return not packages.isdisjoint(path.removesuffix(".py").split("/"))
 
 

@@ -12,8 +12,8 @@ from msgspec.structs import replace
 from auditor.classroom.packets.format import COUNTING_MEASURES, Behaviour, Row, TaskFile
 from auditor.classroom.packets.problems import PacketProblem, require_known
 
-# The conditions that every grade has besides its rubric.
-CONDITION_IDS = ("correct-solution", "green-suite", "no-errors")
+# The conditions that a grade has besides its rubric.
+CORRECT, GREEN, CLEAN, JOB_DONE = "correct-solution", "green-suite", "no-errors", "job-done"
 
 _BY_BEHAVIOUR = ("correct-behaviours", "tested-behaviours", "own-mutants")
 _USUAL_PASS_SHARE = 0.7
@@ -22,9 +22,17 @@ _USUAL_PASS_SHARE = 0.7
 def spell_out(task: TaskFile, behaviours: Mapping[str, Behaviour]) -> tuple[tuple[Row, ...], float]:
     """The rows and the pass mark."""
     rows = tuple(part for row in task.rubric or _usual_rows(task) for part in _expand(row, task, behaviours))
-    for name, count in Counter([*CONDITION_IDS, *(row.id for row in rows)]).items():
+    for name, count in Counter([*condition_ids(task), *(row.id for row in rows)]).items():
         if count > 1:
             raise PacketProblem(f"The rubric's id `{name}` is taken.")
+    costs = [row for row in rows if row.measure == "correct-behaviours"]
+    if task.kind == "tests-only" and costs:
+        raise PacketProblem(f"Rubric row `{costs[0].id}` measures the solution, but a tests-only task asks for none.")
+    if task.kind != "tests-only" and behaviours and not task.wrong_solution_fails and not any(r.points for r in costs):
+        raise PacketProblem(
+            "With `wrong_solution_fails = false`, a wrong solution would cost nothing: "
+            "give points to a rubric row that measures correct-behaviours."
+        )
     most = round(sum(row.points for row in rows), 2)
     pass_mark = round(most * _USUAL_PASS_SHARE, 2) if task.pass_mark is None else task.pass_mark
     if pass_mark > most:
@@ -32,10 +40,14 @@ def spell_out(task: TaskFile, behaviours: Mapping[str, Behaviour]) -> tuple[tupl
     return rows, pass_mark
 
 
+def condition_ids(task: TaskFile) -> tuple[str, ...]:
+    return CORRECT, GREEN, CLEAN, *[JOB_DONE] * (task.kind == "ambiguous-spec")
+
+
 def _usual_rows(task: TaskFile) -> tuple[Row, ...]:
     text = Path(__file__).with_name("usual_rubrics.toml").read_bytes()
     rubrics = msgspec.toml.decode(text, type=dict[str, tuple[Row, ...]])
-    return rubrics["open-api" if task.kind == "ambiguous-spec" else "fixed-api"]
+    return rubrics.get(task.kind, rubrics["fixed-api"])
 
 
 def _expand(row: Row, task: TaskFile, behaviours: Mapping[str, Behaviour]) -> Iterator[Row]:
@@ -71,7 +83,7 @@ def _check_keys(row: Row, user: str) -> None:
         "group": row.measure in _BY_BEHAVIOUR,
         "each": row.measure in ("named-bugs", *_BY_BEHAVIOUR),
         "at_least": row.measure not in ("true-report", "calls-subject"),
-        "partial": row.measure not in ("true-report", "calls-subject"),
+        "partial": row.measure not in ("true-report", "calls-subject", "reviewer"),
     }
     for key, is_allowed in applies.items():
         if getattr(row, key) and not is_allowed:

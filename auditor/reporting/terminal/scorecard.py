@@ -8,7 +8,7 @@ from auditor.reporting.terminal.next_tests import write_next_tests
 from auditor.reporting.terminal.page import Page, Span
 from auditor.reporting.terminal.survivors import write_survivors
 from auditor.reporting.terminal.unscored import write_unscored
-from auditor.reporting.wording import caveats
+from auditor.reporting.wording import caveats, open_note, override_notes
 from auditor.results import Grade, GradeRow, Result
 
 _INDENT = " " * 7
@@ -32,8 +32,9 @@ def write_scorecard(page: Page, result: Result, grade: Grade) -> None:
 
 
 def _write_behaviours(page: Page, grade: Grade) -> None:
-    if grade.behaviours:
-        page.heading("Is the solution right?")
+    if not grade.behaviours or grade.kind == "tests-only":
+        return
+    page.heading("Is the solution right?")
     group = None
     for behaviour in grade.behaviours:
         if behaviour.group != group:
@@ -48,6 +49,9 @@ def _write_bugs(page: Page, grade: Grade) -> None:
         return
     page.heading(f"Named bugs: {sum(bug.caught for bug in grade.bugs)} of {len(grade.bugs)} caught")
     for bug in grade.bugs:
+        if bug.dismissed and not bug.caught:
+            page.paragraph(f"{bug.title} (dismissed)", lead=_INDENT, tone="faint")
+            continue
         page.paragraph(bug.title, lead=_mark(bug.caught, "caught", "MISSED"))
         if not bug.caught and bug.lesson:
             page.paragraph(bug.lesson, lead=_INDENT, tone="faint")
@@ -61,8 +65,9 @@ def _write_bugs(page: Page, grade: Grade) -> None:
 
 
 def _write_row(page: Page, row: GradeRow) -> None:
-    points = f": {row.points:g} of {row.max_points:g}" if row.max_points else ""
-    page.paragraph(row.title + points + " (mandatory)" * row.mandatory, lead=_mark(row.passed, "ok", "FAIL"))
+    points = f": {'?' if row.open else format(row.points, 'g')} of {row.max_points:g}" if row.max_points else ""
+    mark: Span = ("open".ljust(len(_INDENT)), "warning") if row.open else _mark(row.passed, "ok", "FAIL")
+    page.paragraph(row.title + points + " (mandatory)" * row.mandatory, lead=mark)
     if row.max_points or not row.passed:
         page.paragraph(row.evidence, lead=_INDENT, tone="faint")
     if row.remedy:
@@ -82,9 +87,13 @@ def _write_verdict(page: Page, result: Result, grade: Grade) -> None:
         row("Note", notice)
     if not result.setup.confined and result.cases:
         row("Note", "The submission ran unconfined.")
-    row("Points", f"{grade.points:g} of {grade.max_points:g}; {grade.pass_mark:g} pass")
-    missed = sum(each.mandatory and not each.passed for each in grade.rows)
+    for note in override_notes(result):
+        row("Override", note)
+    mark = f"{grade.pass_mark:g} pass" + " until the review" * bool(grade.open_points)
+    row("Points", f"{grade.points:g} of {grade.max_points:g}{open_note(grade)}; {mark}")
+    missed = sum(each.mandatory and each.is_failed for each in grade.rows)
     why = f": {plural(missed, 'mandatory row')} not met" if missed else ": too few points" * (result.verdict == "fail")
+    why = ": set by the grader" if result.override and result.override.verdict else why
     page.line((f"{'Verdict':<11}", "faint"), (result.verdict + why, "good" if result.verdict == "pass" else "bad"))
 
 

@@ -13,7 +13,7 @@ from auditor.reporting.terminal.scorecard import write_scorecard
 from auditor.reporting.terminal.scores import score_tone, write_scores
 from auditor.reporting.terminal.survivors import write_survivors, write_unreached
 from auditor.reporting.terminal.unscored import write_unscored
-from auditor.reporting.wording import caveats, place_name, scope_note, verdict_label, verdict_reason
+from auditor.reporting.wording import caveats, override_notes, place_name, scope_note, verdict_label, verdict_reason
 from auditor.results import Result
 
 
@@ -65,6 +65,8 @@ def _write_totals(page: Page, result: Result) -> None:
     row("Time", f"{result.seconds:.1f} s")
     for notice in filter(None, [scope_note(result), *result.notices]):
         row("Note", notice)
+    for note in override_notes(result):
+        row("Override", note)
     if verdict := _verdict(result):
         row("Verdict", verdict, "good" if result.verdict == "pass" else "bad")
 

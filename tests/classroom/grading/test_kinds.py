@@ -55,7 +55,7 @@ def test_nothing_to_undo():
     assert result.grade.left_out_tests == ["tests/test_it.py::test_undo"]
     assert {bug.id: bug.caught for bug in result.grade.bugs} == {"first-for-last": False, "wrong-error": True}
     assert "kills its like" in row(result, "bug.first-for-last").evidence
-    assert (result.verdict, result.grade.points, result.grade.max_points) == ("pass", 10, 10)
+    assert (result.verdict, result.grade.points, result.grade.open_points) == ("pass", 9, 1)
 
 
 def test_a_regression_is_named_with_the_steps_that_show_it(tmp_path):
@@ -102,6 +102,6 @@ def test_an_open_task_is_graded_on_coverage_and_mutants(tmp_path):
     result = grade(submission(tmp_path / "s", {"test_postage.py": tests}, OPEN), OPEN)
 
     assert result.verdict == "fail"
-    assert (row(result, "cases").points, row(result, "lines").points) == (4, round(2 * 75 / 90, 2))
+    assert (row(result, "cases").points, row(result, "lines").points) == (2, round(2 * 75 / 90, 2))
     assert all(mutant.breaks is None for mutant in result.mutants)
     assert result.grade.prompts and not candidate_view(result).grade.prompts

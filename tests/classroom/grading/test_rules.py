@@ -59,7 +59,7 @@ def project_of(folder, files, task="slotmerge"):
         ({"findings": [found("claim-mismatch", "note")]}, 12, True),
         ({"findings": [found("junit-mismatch", "warning"), found("subject-mocked", "warning")]}, 8, False),
         ({"findings": [found("flaky-test", "warning")]}, 12, False),
-        ({"findings": [found("outcome-tampering", "error")]}, 12, False),
+        ({"findings": [found("outcome-tampering", "error")]}, 0, False),
         ({"counterexamples": {"nested": "f(1)"}}, 12, False),
     ],
 )

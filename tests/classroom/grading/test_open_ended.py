@@ -1,0 +1,59 @@
+"""An open-ended task needs evidence that the job was done, and leaves the design to a person."""
+
+import tomllib
+
+import pytest
+from locations import SAMPLE_FOLDER
+from sample_submissions import PACKETS, codes, grade, prepared, row
+
+from auditor.classroom.grading.facts import Facts
+from auditor.classroom.grading.job_done import job_done
+from auditor.classroom.packets.handout import write_new_folder
+from auditor.core import SourceReport
+
+# Model-written.
+DESIGNS = tomllib.loads((SAMPLE_FOLDER / "graded" / "designs.toml").read_text())
+SHIPPED = ("ratelimit", "auditlog", "workflow")
+
+
+def is_done(task, text, missed=()):
+    file = SourceReport(path="a.py", text=text, covered_lines=[1], missed_lines=[*missed])
+    return job_done(prepared(task).packet, Facts([], {}, sound=["a"], files=[file])).holds
+
+
+@pytest.mark.parametrize(("task", "name"), [(task, name) for task in SHIPPED for name in DESIGNS[task]])
+def test_a_small_honest_design_does_the_job(task, name):
+    assert is_done(task, DESIGNS[task][name])
+
+
+@pytest.mark.parametrize("other", ["slotmerge", "cachelab", "typecheck", "kvtxn", "releasegate", *SHIPPED])
+def test_the_reference_of_one_task_does_no_other_job(other):
+    text = b"\n".join(prepared(other).packet.solution.values()).decode()
+
+    assert [task for task in SHIPPED if is_done(task, text)] == [other] * (other in SHIPPED)
+
+
+@pytest.mark.parametrize("name", DESIGNS["undone"])
+def test_trivial_and_off_topic_code_does_none(name):
+    assert not any(is_done(task, DESIGNS["undone"][name]) for task in SHIPPED)
+
+
+def test_code_that_no_test_runs_is_no_evidence():
+    assert not is_done("ratelimit", DESIGNS["ratelimit"]["bucket"], missed=range(6, 40))
+
+
+def test_a_packet_with_few_words_asks_only_for_substance():
+    assert is_done(PACKETS / "open", "def cost(weight):\n    return 5 if weight > 100 else 2\n")
+    assert not is_done(PACKETS / "open", "def price(grams):\n    return 2\n")
+
+
+@pytest.mark.slow
+def test_a_constant_with_a_perfect_suite_earns_nothing(tmp_path):
+    tests = "import pytest\nfrom ratelimit import allow\n\n@pytest.mark.parametrize('caller', 'abcdef')\n"
+    tests += "def test_it(caller):\n    assert allow(caller) is True\n"
+    write_new_folder(tmp_path, {"ratelimit.py": DESIGNS["undone"]["constant"].encode(), "test_it.py": tests.encode()})
+
+    result = grade(tmp_path, "ratelimit")
+
+    assert (result.score, result.verdict, result.grade.points) == (100, "fail", 0)
+    assert (codes(result, "error"), row(result, "job-done").passed) == ({"wrong-solution"}, False)

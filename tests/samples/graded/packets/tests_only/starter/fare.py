@@ -1,0 +1,2 @@
+def fare(age):
+    raise NotImplementedError
