@@ -58,7 +58,7 @@ class PendingEvidence:
         return self.overruled(frozenset(), {})
 
     def overruled(self, right: frozenset[int], wrong: Mapping[int, Flaw]) -> Evidence:
-        """As a reference solution has it: the red tests in `right` are sound, and the green ones in `wrong` are not."""
+        """As a reference solution has it: the red tests in `right` are sound, and those in `wrong` are not."""
         return self._weigh.result()(right, wrong)
 
     def likely_baseline(self) -> Baseline:
@@ -101,7 +101,7 @@ class PendingEvidence:
         unrun = [*strays, *unrun_findings(baseline, [] if project.pytest_args else inquiry.observations.deselected)]
 
         def weigh(right: frozenset[int], wrong: Mapping[int, Flaw]) -> Evidence:
-            unsound = {index: flaw for index, flaw in {**wrong, **flaws}.items() if index not in right}
+            unsound = {index: flaw for index, flaw in {**flaws, **wrong}.items() if index not in right}
             groups = [*repeats, *find_red_repeats(inquiry, right)]
             has_sound = len(unsound) < len(cases)
             findings = [*session_findings(baseline), *([tampering] if tampering else [])]

@@ -25,6 +25,7 @@ from auditor.survivors import study_survivors
 from auditor.worker.protocol.orders import Job
 
 _PINS_THE_BUG = Flaw("wrong-test", "passes on a wrong solution and fails on the reference, so it earns nothing")
+_IS_WRONG = Flaw("failing-tests", "fails on the reference solution", remedy="Hold the test against the brief.")
 _READS_THE_CODE = Flaw("source-inspection", "fails when the code is reworded without a change of behaviour")
 
 
@@ -75,7 +76,11 @@ def assess(
         if wrong:
             baseline = _without(pending, shipped | wrong)
         flaw = _READS_THE_CODE if on_reference else _PINS_THE_BUG
-        evidence = pending.overruled(trial.vindicated, dict.fromkeys(wrong, flaw))
+        flaws = dict.fromkeys(wrong, flaw)
+        for index, case in enumerate(baseline.cases if on_reference else ()):
+            if case.outcome == "failed":
+                flaws[index] = replace(_IS_WRONG, evidence=case.message or None)
+        evidence = pending.overruled(trial.vindicated, flaws)
         findings = [*starter_tests.findings(evidence.baseline), *evidence.findings]
         evidence = replace(evidence, baseline=baseline, findings=findings)
         if labelling:

@@ -50,8 +50,6 @@ def conceal(result: Result, tree: Tree) -> Result:
 
     def quiet(finding: Finding) -> Finding:
         finding = replace(finding, file=finding.file if finding.file and tree.has_file(finding.file) else None)
-        if finding.code == "failing-tests":
-            finding = replace(finding, remedy="The code is right, so hold the test against the brief.")
         if finding.code in _PLAIN_MESSAGES and not (finding.code == "skipped-tests" and finding.test):
             evidence = f"{finding.message}\n{finding.evidence or ''}".strip()
             return replace(finding, message=_PLAIN_MESSAGES[finding.code], test=None, evidence=evidence)

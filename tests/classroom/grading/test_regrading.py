@@ -37,7 +37,7 @@ def stored(packet=SLOTS, **fields):
     return msgspec.convert(json.loads(to_json(conclude(result, packet, facts))), Result)
 
 
-def stored_open(code=OPEN.solution["postage.py"].decode()):
+def stored_open(code="def price(grams):\n    return 5 if grams > 100 else 2\n"):
     files = [SourceReport(path="postage.py", text=code, covered_lines=[1])]
     return stored(OPEN, files=files, coverage=Coverage(100, 100), mutants=[mutant("m", status="killed")])
 
