@@ -11,8 +11,13 @@ from .batch.run import run_batch as run_batch
 from .grading.artifacts import make_folder as make_folder
 from .grading.artifacts import write_artifacts as write_artifacts
 from .grading.grader import grade_submission as grade_submission
+from .grading.overrides import Override as Override
+from .grading.overrides import Overrides as Overrides
+from .grading.overrides import read_overrides as read_overrides
 from .grading.prepared import prepare as prepare
 from .grading.redaction import candidate_view as candidate_view
+from .grading.regrading import observed_digest as observed_digest
+from .grading.regrading import regrade as regrade
 from .grading.verification import verify_packet as verify_packet
 from .packets.display import details as details
 from .packets.display import listing as listing

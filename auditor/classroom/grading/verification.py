@@ -49,7 +49,7 @@ def _reference_is_right(model: Result) -> Proof:
 
 def _full_marks(model: Result) -> Proof:
     grade = _grade(model)
-    problems = [f"{row.title}: {row.evidence}" for row in grade.rows if not row.passed]
+    problems = [f"{row.title}: {row.evidence}" for row in grade.rows if row.is_failed]
     problems += [f"{each.code}: {each.message}" for each in model.findings if each.severity == "error"]
     problems += [f"{test} fails with the reference behind the `public` names." for test in grade.left_out_tests]
     return Proof("The reference and the model suite earn full marks.", problems)
