@@ -201,7 +201,8 @@ class Result(Struct, kw_only=True):
     @property
     def points(self) -> float | None:
         """The mark for a gradebook. Without a grade, only an override gives one."""
-        return self.grade.points if self.grade else self.override.points if self.override else None
+        is_graded = self.grade and self.verdict != "error"
+        return self.grade.points if self.grade and is_graded else self.override.points if self.override else None
 
     @property
     def holds_audit(self) -> bool:

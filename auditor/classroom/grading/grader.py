@@ -9,7 +9,7 @@ from pathlib import Path
 from auditor.checks import INSENSITIVE
 from auditor.classroom.grading.assessment import Assessment, assess
 from auditor.classroom.grading.concealing import conceal, withholding_errors
-from auditor.classroom.grading.environment import require_for_skipped
+from auditor.classroom.grading.environment import require_coverage, require_for_skipped
 from auditor.classroom.grading.facts import Facts
 from auditor.classroom.grading.prepared import PreparedTask
 from auditor.classroom.grading.regrading import conclude, observed_digest
@@ -95,7 +95,9 @@ def _run(
             require_for_skipped(project, packet, assessment.evidence.baseline)
     except CannotAudit as error:
         lacking = Failure(error.cause, error.remedy)
-    return conclude(result, packet, _facts(assessment, result, observed_digest(packet), on_reference, lacking))
+    result = conclude(result, packet, _facts(assessment, result, observed_digest(packet), on_reference, lacking))
+    require_coverage(packet, result, assessment.evidence.baseline)
+    return result
 
 
 def _facts(assessment: Assessment, result: Result, digest: str, on_reference: bool, lacking: Failure | None) -> Facts:

@@ -1,6 +1,7 @@
 """Evidence that an open-ended task was done: the tests run a fair amount of code, and it is about the task.
 
 No run can tell whether a free design meets its brief. That is left to a person, so this is only a floor, and low.
+Words are a guess, and fail nobody: where they speak of something else, a person decides.
 """
 
 from __future__ import annotations
@@ -68,8 +69,7 @@ def job_done(packet: Packet, facts: Facts) -> Answer:
         return Answer(False, evidence, "Build what the brief asks for, and test it.")
     terms = _terms(packet)
     if len(terms) >= _FEWEST_TERMS and (total := sum(unit.operations for unit in _about(terms, units))) < needed:
-        evidence = f"Code that speaks of the task has {plural(total, 'tested operation')}, and {needed} are needed."
-        return Answer(False, evidence, "Build what the brief asks for, and use its terms in names or docstrings.")
+        return Answer(None, "The tested code hardly uses the task's terms, so it may be about something else.")
     return Answer(True, f"The tests run {plural(total, 'operation')} of code for the task; {needed} are needed.")
 
 

@@ -13,6 +13,7 @@ from auditor.classroom.grading.overrides import Override
 from auditor.classroom.grading.scoring import Rulings, blank_grade, passes, ruled, score
 from auditor.classroom.grading.unjudged import require_judgement
 from auditor.classroom.packets.model import Packet, digest_of
+from auditor.classroom.packets.rubric import JOB_DONE
 from auditor.core import CannotAudit, InputError
 from auditor.results import AppliedOverride, Failure, Grade, GradeRow, Observed, Result, RowChange
 
@@ -42,7 +43,11 @@ def conclude(result: Result, packet: Packet, facts: Facts, rulings: Rulings | No
     require_judgement(packet, facts, rulings)
     scored = [finding for finding in findings if finding not in facts.findings]
     grade.observed = dataclasses.replace(Observed(**_observations(facts)), scored_findings=scored)
-    return replace(result, grade=grade, findings=findings, verdict="pass" if passes(grade) else "fail", error=None)
+    result = replace(result, grade=grade, findings=findings, verdict="pass" if passes(grade) else "fail", error=None)
+    if doubt := next((row.evidence for row in grade.rows if row.id == JOB_DONE and row.open), None):
+        remedy = f"Read it. In `audit batch`, the override `rows.{JOB_DONE} = true` or `false` then gives the grade."
+        return replace(result, verdict="error", error=Failure(doubt, remedy))
+    return result
 
 
 def regrade(result: Result, packet: Packet | None, override: Override | None = None) -> Result:
@@ -59,12 +64,12 @@ def regrade(result: Result, packet: Packet | None, override: Override | None = N
     decided = _scored_again(result, packet, override) if override.rows or override.dismiss else found
     if packet and not decided.grade and (override.rows or override.points is not None):
         decided = replace(decided, grade=_by_hand(packet, override))
-    if grade := decided.grade:
+    if (grade := decided.grade) and not (decided.error and grade.observed and override.points is None):
         if override.points is not None:
             assert packet
             grade = replace(grade, points=override.points, open_points=0, pass_mark=packet.pass_mark)
         decided = replace(decided, grade=grade, verdict="pass" if passes(grade) else "fail")
-    elif override.points is None and not override.verdict and not override.comment:
+    elif override.points is None and not (override.verdict or override.comment or override.rows):
         return found  # A dismissed bug means nothing without a grade.
     verdict = override.verdict or decided.verdict
     applied = AppliedOverride(

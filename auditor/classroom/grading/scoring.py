@@ -25,11 +25,12 @@ _NOT_GREEN = ("no-tests", "collection-error", "failing-tests", "flaky-test")
 def score(packet: Packet, facts: Facts, rulings: Rulings = MappingProxyType({})) -> tuple[Grade, list[Finding]]:
     """The grade, and all of the findings: those of the facts, and those that the rubric adds."""
     job = job_done(packet, facts) if packet.task.kind == "ambiguous-spec" and facts.has_run else None
-    is_undone = job is not None and not rulings.get(JOB_DONE, job.holds)
+    is_done = rulings.get(JOB_DONE, job.holds) if job else True
+    is_undone = is_done is not None and not is_done
     rows = []
     for row in packet.rubric:
-        is_void = is_undone and row.measure != "reviewer"
-        reading = Reading(0, "It counts once the job is done.") if is_void else read(row, packet, facts)
+        void = Reading(0 if is_undone else None, "It counts once the job is known to be done.")
+        reading = read(row, packet, facts) if is_done or row.measure == "reviewer" else void
         rows.append(ruled(_mark(row, reading), rulings, row))
     findings = list(facts.findings)
     if job and is_undone:
@@ -111,7 +112,8 @@ def _conditions(packet: Packet, facts: Facts, findings: Sequence[Finding], job: 
 
     if job:
         problem = "" if job.holds else job.evidence
-        yield condition(JOB_DONE, "There is evidence that the job was done", problem, job.evidence, job.remedy)
+        row = condition(JOB_DONE, "There is evidence that the job was done", problem, job.evidence, job.remedy)
+        yield replace(row, open=job.holds is None)
     is_absent = facts.on_reference or not facts.has_run
     if packet.behaviours and packet.task.kind != "tests-only" and (packet.task.wrong_solution_fails or is_absent):
         wrong = listed(f"Wrong: {packet.behaviours[name].title}." for name in facts.counterexamples)

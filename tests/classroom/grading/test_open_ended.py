@@ -8,6 +8,8 @@ from sample_submissions import PACKETS, codes, grade, prepared, row
 
 from auditor.classroom.grading.facts import Facts
 from auditor.classroom.grading.job_done import job_done
+from auditor.classroom.grading.overrides import Override
+from auditor.classroom.grading.regrading import regrade
 from auditor.classroom.packets.handout import write_new_folder
 from auditor.core import SourceReport
 
@@ -57,3 +59,23 @@ def test_a_constant_with_a_perfect_suite_earns_nothing(tmp_path):
 
     assert (result.score, result.verdict, result.grade.points) == (100, "fail", 0)
     assert (codes(result, "error"), row(result, "job-done").passed) == ({"wrong-solution"}, False)
+
+
+@pytest.mark.slow
+def test_honest_work_in_other_words_waits_for_a_person(tmp_path):
+    code = "class Eimer:\n    def __init__(self, platz):\n        self.platz, self.wer = platz, {}\n\n"
+    code += "    def darf(self, kunde, jetzt):\n"
+    code += "        frisch = [z for z in self.wer.get(kunde, []) if jetzt - z < 60]\n"
+    code += "        if len(frisch) >= self.platz:\n            return False\n"
+    code += "        self.wer[kunde] = frisch + [jetzt]\n        return True\n"
+    tests = "from eimer import Eimer\n\ndef test_it():\n    e = Eimer(1)\n"
+    tests += "    assert [e.darf('a', z) for z in (5, 64, 65)] == [True, False, True]\n"
+    write_new_folder(tmp_path, {"eimer.py": code.encode(), "test_it.py": tests.encode()})
+
+    result, packet = grade(tmp_path, "ratelimit"), prepared("ratelimit").packet
+
+    assert (result.verdict, result.points) == ("error", None) and "rows.job-done" in result.error.remedy
+    assert regrade(result, packet, Override(comment="Later.")).verdict == "error"
+    assert regrade(result, packet, Override(rows={"job-done": True})).points > 0
+    refused = regrade(result, packet, Override(rows={"job-done": False}))
+    assert (refused.verdict, refused.points) == ("fail", 0)
