@@ -2,6 +2,9 @@
 
 Every submission is different and passes, so none is spared any work. Exits with 1 where the largest batch is above the
 limit, or where time for each submission or memory grows with the size.
+
+With --memory, it compares the controller's memory for 100 and 1,000 submissions, with a roster. Only ten are really
+graded there, and their results stand in for the others'.
 """
 
 from __future__ import annotations
@@ -20,10 +23,14 @@ from pathlib import Path
 from benchmarks.measuring import CORES, measure
 
 SIZES = (30, 300)
+MEMORY_SIZES = (100, 1000)
+REALLY_GRADED = 10
 LIMIT = 3
 MOST_GROWTH = 1.2
 PLAIN_RUNS = 9  # before each batch, and again after it
-SAMPLES = Path(__file__).parents[1] / "tests" / "samples" / "submissions"
+BATCH = ("batch", "in", "--task", "slotmerge", "--out", "out")
+ROOT = Path(__file__).parents[1]
+SAMPLES = ROOT / "tests" / "samples" / "submissions"
 
 _TESTS = """\
 import pytest
@@ -72,24 +79,53 @@ def plain_seconds(submissions: list[Path], scratch: Path) -> list[float]:
     return [measure([sys.executable, "-m", "pytest", "-q"], copy).seconds for copy in copies]
 
 
-def run(size: int, scratch: Path) -> Figures:
+def write_class(size: int, scratch: Path) -> list[Path]:
     expected = json.loads((SAMPLES / "expected.json").read_text())
     samples = [SAMPLES / name for name, label in expected.items() if label["verdict"] == "pass"]
     submissions = [scratch / "in" / f"student-{number:04}" for number in range(size)]
     for number, folder in enumerate(submissions):
         write_submission(folder, number, samples[number % len(samples)])
-    plain_seconds(submissions[:1], scratch)  # to warm the system's caches
-    times = plain_seconds(submissions, scratch)
-    batch = measure([sys.executable, "-m", "auditor", "batch", "in", "--task", "slotmerge", "--out", "out"], scratch)
-    plain = statistics.median(times + plain_seconds(submissions, scratch))
+    return submissions
+
+
+def require_passes(size: int, scratch: Path) -> None:
     with (scratch / "out" / "grades.csv").open(encoding="utf-8-sig", newline="") as file:
         verdicts = [row["verdict"] for row in csv.DictReader(file)]
     if verdicts != ["pass"] * size:
-        raise SystemExit(f"Only {verdicts.count('pass')} of {size} submissions passed, so the time means nothing.")
+        raise SystemExit(f"Only {verdicts.count('pass')} of {size} submissions passed, so the figures mean nothing.")
+
+
+def run(size: int, scratch: Path) -> Figures:
+    submissions = write_class(size, scratch)
+    plain_seconds(submissions[:1], scratch)  # to warm the system's caches
+    times = plain_seconds(submissions, scratch)
+    batch = measure([sys.executable, "-m", "auditor", *BATCH], scratch)
+    plain = statistics.median(times + plain_seconds(submissions, scratch))
+    require_passes(size, scratch)
     each = batch.seconds / size
     print(f"{size:>11} {batch.seconds:>7.1f} s {each:>6.2f} s {plain:>8.2f} s {each / plain:>6.2f}", end="")
     print(f" {batch.megabytes:>12.0f} MiB", flush=True)
     return Figures(each, each / plain, batch.megabytes)
+
+
+def controller_megabytes(size: int, graded: Path, scratch: Path) -> float:
+    students = [f"{folder.name},{number},A," for number, folder in enumerate(write_class(size, scratch))]
+    (scratch / "roster.csv").write_text("\n".join(["Student,ID,Section,slotmerge (1)", *students]))
+    command = [sys.executable, "-m", "benchmarks.stand_in_batch", str(graded), *BATCH, "--roster", "roster.csv"]
+    megabytes = measure(command, scratch, {"PYTHONPATH": str(ROOT)}).megabytes
+    require_passes(size, scratch)
+    print(f"{size:>11} {megabytes:>7.1f} MiB", flush=True)
+    return megabytes
+
+
+def memory() -> int:
+    with tempfile.TemporaryDirectory() as name:
+        write_class(REALLY_GRADED, real := Path(name, "real"))
+        measure([sys.executable, "-m", "auditor", *BATCH], real)
+        print(f"submissions  controller (stand-in grades, copied from {REALLY_GRADED} real ones)")
+        small, large = (controller_megabytes(size, real / "out", Path(name, str(size))) for size in MEMORY_SIZES)
+    print(f"growth: memory {large / small:.2f} (limit {MOST_GROWTH})")
+    return int(large / small > MOST_GROWTH)
 
 
 def main(sizes: list[int]) -> int:
@@ -107,4 +143,5 @@ def main(sizes: list[int]) -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(main([int(size) for size in sys.argv[1:]] or list(SIZES)))
+    given = sys.argv[1:]
+    sys.exit(memory() if given == ["--memory"] else main([int(size) for size in given] or list(SIZES)))

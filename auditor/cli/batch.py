@@ -13,7 +13,7 @@ import click
 from auditor.cli.displays import progress_display
 from auditor.cli.grading_options import grading_python_option, no_sandbox_option
 from auditor.cli.streams import emit
-from auditor.core import CannotAudit, InputError, one_line, plural
+from auditor.core import CannotAudit, InputError, grouped, one_line, plural
 
 if TYPE_CHECKING:
     from auditor.classroom import Batch
@@ -23,8 +23,25 @@ _MOST_LISTED = 10
 
 @click.command()
 @click.argument("path", type=Path, metavar="DIR_OR_ZIP")
-@click.option("--task", required=True, metavar="NAME_OR_DIR", help="The task's packet; see `audit task list`.")
+@click.option(
+    "--task",
+    metavar="NAME_OR_DIR",
+    help="The task's packet; see `audit task list`. Without one, tests are held against their author's own code.",
+)
 @click.option("--out", required=True, type=Path, metavar="DIR", help="Where grades and reports go.")
+@click.option(
+    "--roster",
+    type=Path,
+    metavar="FILE",
+    help="A gradebook exported from Canvas, Moodle, Blackboard or Brightspace, to fill in as import.csv.",
+)
+@click.option("--column", metavar="NAME", help="The roster's assignment. Default: the one named like the task.")
+@click.option(
+    "--out-of",
+    type=click.FloatRange(min=0, max=1e6, min_open=True),
+    metavar="POINTS",
+    help="The assignment's maximum, where the roster states none.",
+)
 @click.option("--anonymous", is_flag=True, help="Replace names with aliases, for blind review.")
 @click.option("--cluster", metavar="ADDRESS", help="Grade on the Dask cluster whose scheduler is there.")
 @click.option(
@@ -41,8 +58,11 @@ _MOST_LISTED = 10
 @no_sandbox_option
 def batch(
     path: Path,
-    task: str,
+    task: str | None,
     out: Path,
+    roster: Path | None,
+    column: str | None,
+    out_of: float | None,
     anonymous: bool,
     cluster: str | None,
     jobs: int | None,
@@ -50,8 +70,8 @@ def batch(
     python: str | None,
     sandbox: bool,
 ) -> int:
-    """Grade every submission in a folder of folders, zips or tarballs, or in a bulk download from Gradescope, Canvas
-    or Moodle.
+    """Grade every submission in a folder of folders, zips or tarballs, or in a bulk download from Gradescope, Canvas,
+    Moodle, Blackboard or Brightspace.
 
     It writes grades.csv, a cohort page, and the reports of each submission. Run again, it grades only what is new,
     changed or still without a grade. The exit code is 0 when every submission got a row.
@@ -64,18 +84,30 @@ def batch(
         )
     if math.isnan(timeout):
         raise InputError("--timeout is not a number.", "Give it in seconds.")
-    terms = Terms(find_packet(task), python, sandbox, timeout)
+    if math.isnan(out_of or 0):
+        raise InputError("--out-of is not a number.", "Give it in points.")
+    if roster is None and (column is not None or out_of):
+        raise InputError("--column and --out-of describe a roster.", "Give the gradebook's export with --roster.")
+    terms = Terms(None if task is None else find_packet(task), python, sandbox, timeout)
     out = out.expanduser()
     with progress_display(sys.stderr) as display:
         done = run_batch(
-            path.expanduser(), out, terms, jobs=jobs, cluster=cluster, anonymous=anonymous, observer=display
+            path.expanduser(),
+            out,
+            terms,
+            jobs=jobs,
+            cluster=cluster,
+            anonymous=anonymous,
+            roster=roster and roster.expanduser(),
+            column=column,
+            out_of=out_of,
+            observer=display,
         )
-    return (
-        0 if emit(sys.stdout, "".join(f"{one_line(line)}\n" for line in _summary(done, out))) else CannotAudit.exit_code
-    )
+    summary = "".join(f"{one_line(line)}\n" for line in _summary(done, out, anonymous=anonymous))
+    return 0 if emit(sys.stdout, summary) else CannotAudit.exit_code
 
 
-def _summary(done: Batch, out: Path) -> list[str]:
+def _summary(done: Batch, out: Path, *, anonymous: bool) -> list[str]:
     from auditor.classroom import COHORT_PAGE, GRADEBOOK
 
     counts = Counter(row.outcome.verdict for row in done.rows)
@@ -83,12 +115,21 @@ def _summary(done: Batch, out: Path) -> list[str]:
     lines = ["", f"{plural(len(done.rows), 'submission')}: {verdicts}."]
     if done.reused:
         lines.append(f"{done.reused:,} had not changed since the last run.")
-    ungraded = [f"  {row.label}: {row.outcome.main_finding}" for row in done.rows if row.outcome.verdict == "error"]
-    for heading, items in (
-        ("Not graded, which says nothing of the work:", ungraded),
-        ("Passed over, as no submissions:", [f"  {name}" for name in done.passed_over]),
-    ):
-        if items:
-            more = [f"  and {len(items) - _MOST_LISTED:,} more"] if len(items) > _MOST_LISTED else []
-            lines += ["", heading, *items[:_MOST_LISTED], *more]
-    return [*lines, "", f"Grades:      {out / GRADEBOOK}", f"Cohort page: {out / COHORT_PAGE}"]
+    ungraded = [f"{row.label}: {row.outcome.main_finding}" for row in done.rows if row.outcome.verdict == "error"]
+    lines += _listed("Not graded, which says nothing of the work:", ungraded)
+    lines += _listed("Passed over, as no submissions:", done.passed_over)
+    lines += _listed("Identical apart from names and comments; no mark is changed:", [*map("; ".join, done.identical)])
+    files = {"Grades": out / GRADEBOOK, "Cohort page": out / COHORT_PAGE}
+    if imported := done.imported:
+        lines += ["", imported.summary]
+        for problem, cases in grouped(imported.left_out, lambda case: case.problem).items():
+            lines += _listed(f"{problem}:", [": ".join(filter(None, (case.who, case.detail))) for case in cases])
+        if anonymous:
+            lines += ["", "The files for the gradebook name the students. Keep them from the reviewers."]
+        files |= {title: out / name for title, name in imported.files.items()}
+    return [*lines, "", *(f"{title + ':':<13}{path}" for title, path in files.items())]
+
+
+def _listed(heading: str, items: list[str]) -> list[str]:
+    more = [f"and {len(items) - _MOST_LISTED:,} more"] if len(items) > _MOST_LISTED else []
+    return ["", heading, *(f"  {item}" for item in [*items[:_MOST_LISTED], *more])] if items else []

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import base64
 import hashlib
+import io
 import statistics
 from collections.abc import Sequence
 
 from markupsafe import Markup
 
 from auditor.classroom.batch import cohort, output
-from auditor.classroom.batch.rows import Row
+from auditor.classroom.batch.rows import Row, max_points_of
 from auditor.classroom.packets.model import Packet
 from auditor.reporting import assets, html_environment
 from auditor.version import __version__
@@ -18,19 +19,30 @@ from auditor.version import __version__
 _STYLES = ("theme.css", "overview.css", "cohort.css", "print.css")
 
 
-def render(rows: Sequence[Row], packet: Packet, passed_over: Sequence[str], *, anonymous: bool) -> bytes:
+def render(
+    rows: Sequence[Row],
+    packet: Packet | None,
+    passed_over: Sequence[str],
+    identical: Sequence[Sequence[str]] = (),
+    *,
+    anonymous: bool,
+) -> bytes:
     graded = [row for row in rows if row.outcome.points is not None]
-    bugs = cohort.missed_bugs(graded, packet)
+    bugs = cohort.missed_bugs(graded, packet) if packet else []
+    max_points = max_points_of(packet)
     script = assets(["cohort.js"])
     template = html_environment().get_template("cohort.html.jinja")
-    page = template.render(
+    parts = template.generate(
         packet=packet,
+        max_points=max_points,
+        identical=identical,
+        group_of={label: number for number, group in enumerate(identical, 1) for label in group},
         rows=rows,
         graded=graded,
         passed=sum(row.outcome.verdict == "pass" for row in rows),
         median=statistics.median(row.outcome.points or 0 for row in graded) if graded else None,
-        bars=cohort.spread(graded, packet.max_points),
-        bar_width=cohort.bar_width(packet.max_points),
+        bars=cohort.spread(graded, max_points),
+        bar_width=cohort.bar_width(max_points),
         bugs=bugs,
         # Alike columns stand together, so that a gap that many share shows as a block.
         by_catches=sorted(
@@ -45,4 +57,6 @@ def render(rows: Sequence[Row], packet: Packet, passed_over: Sequence[str], *, a
         script=Markup(script),
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
     )
-    return page.encode()
+    page = io.BytesIO()
+    page.writelines(part.encode() for part in parts)  # All of them at once take ten times the memory of the page.
+    return page.getvalue()

@@ -12,6 +12,7 @@ from auditor.classroom.batch.grader_process import GraderPool
 from auditor.classroom.batch.orders import Terms
 from auditor.classroom.grading.prepared import prepare
 from auditor.core import InputError
+from auditor.project import choose_interpreter
 from auditor.sandbox import Sandbox, is_within, layout_of, needed_by, real_paths
 
 
@@ -39,7 +40,10 @@ def local_graders(terms: Terms, jobs: int, scratch: Path, private: Sequence[Path
 
 def check_machine(terms: Terms, private: Sequence[Path] = ()) -> str:
     """The interpreter's fingerprint. Raises for what would stop every grade, or let submissions read `private`."""
-    python = prepare(terms.packet, python=terms.python, sandbox=terms.sandbox).python
+    if terms.packet:
+        python = prepare(terms.packet, python=terms.python, sandbox=terms.sandbox).python
+    else:
+        python, _ = choose_interpreter(Path(), terms.python, None, sandbox=True)
     if terms.sandbox:
         Sandbox(python)
         readable = needed_by(python, layout_of(python))

@@ -13,9 +13,10 @@ from msgspec.structs import replace
 
 from auditor.classroom.batch import fingerprints, records
 from auditor.classroom.batch.assembly import assemble
+from auditor.classroom.batch.likeness import Likeness
 from auditor.classroom.batch.masking import Mask
 from auditor.classroom.batch.naming import Named
-from auditor.classroom.batch.orders import Graders, Terms, decode, not_graded
+from auditor.classroom.batch.orders import Graders, Terms, decode, encode, not_graded
 from auditor.classroom.batch.output import Output
 from auditor.classroom.batch.rows import Row, outcome_of
 from auditor.classroom.packets.model import digest_of
@@ -33,6 +34,7 @@ class _Job:
     root: Path
     notes: list[str] = field(default_factory=list)
     fingerprint: str = ""
+    pieces: bytes = b""
 
 
 class Marking:
@@ -42,7 +44,9 @@ class Marking:
         self._graders = graders
         self._output = output
         self._anonymous = anonymous
-        self._conditions = f"{terms.packet.digest} {fingerprints.of_tool()} {graders.environment} {terms.sandbox}"
+        self._likeness = Likeness(terms.packet)
+        task = terms.packet.digest if terms.packet else "no packet"
+        self._conditions = f"{task} {fingerprints.of_tool()} {graders.environment} {terms.sandbox}"
 
     def rows(self, submissions: Sequence[Named]) -> Iterator[Row]:
         """In the order in which they finish."""
@@ -62,10 +66,11 @@ class Marking:
                 yield self._finish(under_way.pop(reply), _result_of(reply))
 
     def _start(self, job: _Job) -> Future[bytes] | tuple[Result, str]:
-        """A grade to come, or a result that is known already, with the name under which it was published."""
+        """A grade to come, or a result that is known already, with a digest of what was published of it."""
         job.root.parent.mkdir()
         try:
             job.notes = assemble(job.named.entry, self._packet, job.root)
+            job.pieces = self._likeness.pieces_of(job.root)
             job.fingerprint = _digest(self._conditions, fingerprints.of_submission(job.root))
             if record := records.load(self._output.record_path(job.named.alias), job.fingerprint):
                 self.reused += 1
@@ -80,16 +85,12 @@ class Marking:
         result.setup.root = ""
         if result.error:
             result.error = Failure(_without_scratch(result.error.cause), result.error.remedy)
-        shown = replace(result, setup=replace(result.setup, root=re.sub(r"[/\\:]", " ", named.label)))
-        notes = [*named.entry.notes, *job.notes, *["Another submission has the same name."] * named.shares_name]
-        if self._anonymous:
-            mask = Mask(named.entry)
-            shown, notes = mask.result(shown), list(map(mask.text, notes))
-        record, name = output.record_path(named.alias), _digest(named.label, named.folder)
-        if result.grade is None:
+        shown, notes = self._published(job, result)
+        record, name = output.record_path(named.alias), _digest(named.folder, encode(shown).decode())
+        if result.verdict == "error":
             record.unlink(missing_ok=True)  # What kept it from a grade may be mended by the next run.
             output.write_reports(named.folder, shown)
-        elif published_as != name or not output.has_reports(named.folder):
+        elif published_as != name or not output.has_reports(named.folder, shown):
             records.save(record, job.fingerprint, result)
             try:
                 output.write_reports(named.folder, shown)
@@ -100,9 +101,18 @@ class Marking:
             else:
                 records.save(record, job.fingerprint, result, name)
         source, people = ("", ()) if self._anonymous else (named.entry.source, named.entry.people)
-        return Row(
-            named.label, named.alias, named.folder, source, people, named.entry.is_late, tuple(notes), outcome_of(shown)
-        )
+        is_late, outcome = named.entry.is_late, outcome_of(shown)
+        return Row(named.label, named.alias, named.folder, source, people, is_late, tuple(notes), outcome, job.pieces)
+
+    def _published(self, job: _Job, result: Result) -> tuple[Result, list[str]]:
+        """What every report, row and mark is made from, and its notes. `result`, fresh or stored, is left as it is."""
+        named = job.named
+        shown = replace(result, setup=replace(result.setup, root=re.sub(r"[/\\:]", " ", named.label)))
+        notes = [*named.entry.notes, *job.notes, *["Another submission has the same name."] * named.shares_name]
+        if not self._anonymous:
+            return shown, notes
+        mask = Mask(named.entry)
+        return mask.result(shown), list(map(mask.text, notes))
 
 
 def _result_of(reply: Future[bytes]) -> Result:

@@ -17,7 +17,7 @@ class Mask:
 
     def __init__(self, entry: Entry) -> None:
         known = {without_archive_suffix(entry.source)}
-        known.update(text for person in entry.people for text in (person.name, person.id, person.email))
+        known.update(text for each in entry.people for text in (each.name, each.id, each.email, each.username))
         spellings = [re.split(r"[\s_-]+", text.strip()) for text in sorted(known, key=len, reverse=True)]
         patterns = [r"[ _.-]?".join(map(re.escape, words)) for words in spellings if len("".join(words)) >= _SHORTEST]
         self._pattern = re.compile(rf"(?<![^\W_])(?:{'|'.join(patterns) or '(?!)'})(?![^\W_])", re.IGNORECASE)
@@ -30,6 +30,7 @@ class Mask:
         return replace(
             result,
             error=result.error and Failure(hide(result.error.cause), result.error.remedy),
+            notices=list(map(hide, result.notices)),
             files=[replace(file, text=hide(file.text)) for file in result.files],
             mutants=[replace(m, original=hide(m.original), replacement=hide(m.replacement)) for m in result.mutants],
             cases=[replace(case, message=hide(case.message)) for case in result.cases],

@@ -20,7 +20,7 @@ from auditor.version import __version__
 class Terms:
     """How every submission of a batch is graded."""
 
-    packet: Packet
+    packet: Packet | None  # without one, each submission's tests are held against its own code
     python: str | None
     sandbox: bool
     seconds: float  # for one submission, on the wall

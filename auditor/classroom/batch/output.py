@@ -21,6 +21,7 @@ GRADEBOOK = "grades.csv"
 COHORT_PAGE = "index.html"
 REPORTS = "reports"
 STATE = ".audit-batch"
+IMPORT, FEEDBACK, LEFT_OUT = ROSTER_FILES = "import.csv", "feedback.zip", "not-imported.csv"
 STAFF_PAGE, CANDIDATE_PAGE, RESULT = "staff.html", "candidate.html", "result.json"
 
 _ARTIFACTS = (RESULT, "provenance.json", "junit.xml", "collection.txt", "import-graph.json", "mutants.diff")
@@ -36,18 +37,40 @@ class Output:
     def record_path(self, alias: str) -> Path:
         return self.folder / STATE / f"{alias}.json"
 
-    def has_reports(self, name: str) -> bool:
-        return all((self.folder / REPORTS / name / file).is_file() for file in _REPORT_FILES)
+    def has_reports(self, name: str, result: Result) -> bool:
+        files = _REPORT_FILES if result.grade else (STAFF_PAGE, CANDIDATE_PAGE, RESULT)
+        return all((self.folder / REPORTS / name / file).is_file() for file in files)
 
     def write_reports(self, name: str, result: Result) -> None:
         folder = self.folder / REPORTS / name
         _remove_reports(folder)
-        if result.grade is None:  # A page would look like a grade.
+        if result.grade:
+            write_artifacts(result, folder)
+        else:
             write_atomically(folder / RESULT, render_report("json", result))
+        if result.verdict == "error":  # A page would look like a grade.
             return
-        write_artifacts(result, folder)
         write_atomically(folder / STAFF_PAGE, render_report("html", result))
         write_atomically(folder / CANDIDATE_PAGE, render_report("html", candidate_view(result)))
+
+    def clear_roster_files(self, *, will_write: bool) -> None:
+        """Those of an earlier run hold marks that may be out of date, and names that may now be secret."""
+        for name in ROSTER_FILES:
+            if (claim := self._claim_on(name)).exists():
+                (self.folder / name).unlink(missing_ok=True)
+                claim.unlink()
+            elif will_write and os.path.lexists(self.folder / name):
+                raise InputError(f"No batch wrote {self.folder / name}, and --roster would replace it.", "Move it.")
+
+    @contextlib.contextmanager
+    def roster_file(self, name: str) -> Iterator[Path]:
+        """A draft to write, which then takes its place whole."""
+        yield (draft := self.folder / STATE / "draft")
+        self._claim_on(name).touch()
+        draft.replace(self.folder / name)
+
+    def _claim_on(self, name: str) -> Path:
+        return self.folder / STATE / f"wrote-{name}"
 
     def keep_reports_of(self, names: Collection[str]) -> None:
         """The others are of submissions that have left the export, or that now go by another name."""

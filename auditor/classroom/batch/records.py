@@ -18,7 +18,7 @@ class Record(msgspec.Struct, kw_only=True):
     version: int
     fingerprint: str  # of the submission, the packet, the tool and the interpreter
     result: Result  # the staff's view, without a name
-    published_as: str = ""  # a fingerprint of the name under which its reports were written in full
+    published_as: str = ""  # a fingerprint of the folder and the content of its reports, once written in full
 
 
 def load(path: Path, fingerprint: str) -> Record | None:

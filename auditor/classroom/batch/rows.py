@@ -2,11 +2,16 @@
 
 from __future__ import annotations
 
+import functools
+import sys
 from dataclasses import dataclass
 
 from auditor.classroom.batch.entry import Person
-from auditor.core import Finding, Severity
+from auditor.classroom.packets.model import Packet
+from auditor.core import Finding, Severity, plural, with_status
 from auditor.results import Result
+
+FULL_SCORE = 100.0  # the most points without a packet
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,6 +23,9 @@ class Mark:
     passed: bool
 
 
+_shared_mark = functools.lru_cache(1024)(Mark)  # A class has few different ones.
+
+
 @dataclass(frozen=True, slots=True)
 class Outcome:
     verdict: str
@@ -27,6 +35,7 @@ class Outcome:
     marks: tuple[Mark, ...] = ()
     caught: frozenset[str] = frozenset()  # named bugs
     findings: tuple[tuple[str, Severity, str], ...] = ()  # code, severity and remedy; each code once, at its worst
+    score: float | None = None  # without a packet: the mutation score, or 0 where the suite cannot be believed
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,16 +48,24 @@ class Row:
     is_late: bool
     notes: tuple[str, ...]
     outcome: Outcome
+    pieces: bytes = b""  # by which identical hand-ins are found
 
 
 def outcome_of(result: Result) -> Outcome:
-    grade = result.grade
-    if grade is None:
+    if result.verdict == "error":
         return Outcome("error", f"{result.error.cause} {result.error.remedy}".strip() if result.error else "")
     # Among equals the order stays, and it has causes before their effects.
     serious = sorted((each for each in result.findings if each.severity != "note"), key=lambda f: f.severity != "error")
     worst: dict[str, Finding] = {finding.code: finding for finding in reversed(serious)}
+    findings = tuple((sys.intern(each.code), each.severity, sys.intern(each.remedy)) for each in worst.values())
     main, code = (serious[0].message, serious[0].code) if serious else ("", "")
+    grade = result.grade
+    if grade is None:
+        # The green tests of a red suite can kill every mutant, and those of a hollow one do so by crashing.
+        score = (result.score or 0.0) if result.verdict == "pass" else 0.0
+        if not main and (lost := with_status(result.mutants, "error")):
+            main = f"{plural(len(lost), 'mutant')} could not be judged, and the score is that of the others."
+        return Outcome(result.verdict, main, code, points=score, findings=findings, score=score)
     if result.verdict == "fail" and not (serious and serious[0].severity == "error"):
         unmet = next((row for row in grade.rows if row.mandatory and not row.passed), None)
         short = f"{grade.points:g} points, and {grade.pass_mark:g} pass."
@@ -58,7 +75,11 @@ def outcome_of(result: Result) -> Outcome:
         main_finding=main,
         main_code=code,
         points=grade.points,
-        marks=tuple(Mark(row.id, row.title, row.points, row.max_points, row.passed) for row in grade.rows),
-        caught=frozenset(bug.id for bug in grade.bugs if bug.caught),
-        findings=tuple((finding.code, finding.severity, finding.remedy) for finding in worst.values()),
+        marks=tuple(_shared_mark(row.id, row.title, row.points, row.max_points, row.passed) for row in grade.rows),
+        caught=frozenset(sys.intern(bug.id) for bug in grade.bugs if bug.caught),
+        findings=findings,
     )
+
+
+def max_points_of(packet: Packet | None) -> float:
+    return packet.max_points if packet else FULL_SCORE

@@ -9,11 +9,14 @@ from pathlib import Path
 
 from auditor.classroom.batch import cohort_page, gradebook
 from auditor.classroom.batch.export import Export, read_export
+from auditor.classroom.batch.likeness import identical
 from auditor.classroom.batch.local import local_graders
 from auditor.classroom.batch.marking import Marking
 from auditor.classroom.batch.naming import name_all
 from auditor.classroom.batch.orders import Graders, Terms
-from auditor.classroom.batch.output import COHORT_PAGE, GRADEBOOK, REPORTS, STATE, Output, open_output
+from auditor.classroom.batch.output import COHORT_PAGE, GRADEBOOK, REPORTS, ROSTER_FILES, STATE, Output, open_output
+from auditor.classroom.batch.roster.filling import Imported, write_import
+from auditor.classroom.batch.roster.reading import read_roster
 from auditor.classroom.batch.rows import Row
 from auditor.core import CannotAudit, InputError, Observer, plural, write_atomically
 from auditor.project import usable_cores
@@ -24,6 +27,8 @@ class Batch:
     rows: list[Row]
     reused: int  # how many of them came from saved grades
     passed_over: list[str]
+    identical: list[list[str]]  # groups of labels
+    imported: Imported | None  # with a roster
 
 
 def run_batch(
@@ -34,14 +39,19 @@ def run_batch(
     jobs: int | None = None,
     cluster: str | None = None,
     anonymous: bool = False,
+    roster: Path | None = None,
+    column: str | None = None,
+    out_of: float | None = None,
     observer: Observer | None = None,
 ) -> Batch:
     observer = observer or Observer()
     packet, out = terms.packet, Path(os.path.realpath(out))
-    _check_places(path, out)
+    _check_places(path, out, roster)
+    class_list = read_roster(roster, packet, column, out_of) if roster else None
+    ours = [out, *([packet.folder] if packet else []), *([roster.resolve()] if roster else [])]
     with open_output(out) as output:
         observer.stage("Reading the submissions")
-        export = read_export(path, output.scratch, packet.packages, ours=(out, packet.folder))
+        export = read_export(path, output.scratch, packet.packages if packet else (), ours=ours)
         _require_outside(out, export)
         submissions = name_all(export.entries, output.secret, anonymous=anonymous)
         if cluster is not None:
@@ -51,20 +61,24 @@ def run_batch(
             marking = Marking(terms, graders, output, anonymous=anonymous)
             finished: dict[str, Row] = {}
             try:
+                output.clear_roster_files(will_write=bool(roster))
                 output.keep_reports_of({named.folder for named in submissions})
                 for row in marking.rows(submissions):
                     finished[row.alias] = row
                     observer.advance(len(finished), len(submissions))
                 rows = [finished[named.alias] for named in submissions]
-                write_atomically(out / GRADEBOOK, gradebook.render(rows, packet))
-                page = cohort_page.render(rows, packet, export.passed_over, anonymous=anonymous)
+                alike = identical({row.label: row.pieces for row in rows})
+                write_atomically(out / GRADEBOOK, gradebook.render(rows, packet, alike))
+                page = cohort_page.render(rows, packet, export.passed_over, alike, anonymous=anonymous)
                 write_atomically(out / COHORT_PAGE, page)
+                hand_ins = [(named.entry, row) for named, row in zip(submissions, rows, strict=True)]
+                imported = write_import(class_list, hand_ins, output, anonymous=anonymous) if class_list else None
             except OSError as error:
                 raise CannotAudit(
                     f"Cannot write {error.filename or out}: {error.strerror}.",
                     "Free some space, or close the file. The same command goes on where this one stopped.",
                 ) from error
-    return Batch(rows, marking.reused, export.passed_over)
+    return Batch(rows, marking.reused, export.passed_over, alike, imported)
 
 
 def _graders(
@@ -77,7 +91,7 @@ def _graders(
     return cluster_graders(terms, cluster)
 
 
-def _check_places(path: Path, out: Path) -> None:
+def _check_places(path: Path, out: Path, roster: Path | None) -> None:
     """Before anything is written."""
     if not os.path.exists(path):
         raise InputError(f"There is no folder or file at {path}.", "Give a folder or a zip that holds the submissions.")
@@ -86,6 +100,8 @@ def _check_places(path: Path, out: Path) -> None:
         raise InputError(f"The output would be mixed with the submissions in {path}.", "Give --out another folder.")
     if given in out.parents and given != out.parent:
         raise _inside_a_submission(out)
+    if roster and Path(os.path.realpath(roster)) in (out / name for name in ROSTER_FILES):
+        raise InputError(f"The roster {roster} would be replaced by the output.", "Keep it under another name.")
 
 
 def _require_outside(out: Path, export: Export) -> None:

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import contextlib
 import gc
+import itertools
 import os
 import pickle
 import queue
@@ -18,6 +19,7 @@ from pathlib import Path
 from typing import IO
 
 from auditor.classroom.batch.orders import Terms, encode, not_graded
+from auditor.classroom.batch.own_code import audit_own_code
 from auditor.classroom.grading.grader import grade_submission
 from auditor.classroom.grading.prepared import PreparedTask, prepare
 from auditor.core import as_audit_error, remove, signals_interrupt
@@ -32,17 +34,19 @@ def serve(requests: IO[bytes], replies: IO[bytes]) -> None:
     roots: queue.SimpleQueue[Path] = queue.SimpleQueue()
     threading.Thread(target=_listen, args=(requests, roots), daemon=True).start()
     prepared: PreparedTask | None = None
-    while True:
+    for served in itertools.count():
         root = roots.get(timeout=_IDLE_SECONDS)
-        is_first = prepared is None
         try:
-            prepared = prepared or prepare(terms.packet, python=terms.python, sandbox=terms.sandbox)
-            result = grade_submission(prepared, root, jobs=1)
+            if terms.packet is None:
+                result = audit_own_code(root, terms)
+            else:
+                prepared = prepared or prepare(terms.packet, python=terms.python, sandbox=terms.sandbox)
+                result = grade_submission(prepared, root, jobs=1)
         except Exception as error:
             result = not_graded(as_audit_error(error))
         replies.write(encode(result) + b"\n")
         replies.flush()
-        if is_first:  # The libraries are loaded now, and the collector need not look through them again.
+        if not served:  # The libraries are loaded now, and the collector need not look through them again.
             gc.collect()
             gc.freeze()
 

@@ -1,0 +1,1 @@
+"""A gradebook's own export, read before grading and filled in afterwards."""
