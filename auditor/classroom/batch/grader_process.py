@@ -15,6 +15,9 @@ from auditor.classroom.batch.orders import Terms, encode, not_graded
 from auditor.core import CannotAudit, remove
 from auditor.sandbox import end_tree
 
+# A process grows a little with each grade, so a new one takes over after so many.
+GRADES_PER_PROCESS = 100
+
 _ATTEMPTS = 2
 _SECONDS_TO_TIDY = 5
 _AGAIN = "Run the batch again. If it fails again, grade this submission alone with `audit grade`."
@@ -23,6 +26,7 @@ _AGAIN = "Run the batch again. If it fails again, grade this submission alone wi
 class GraderProcess:
     def __init__(self, terms: Terms, scratch: Path | None) -> None:
         self.is_overdue = False
+        self.served = 0
         self._terms = terms
         self._scratch = Path(os.path.realpath(tempfile.mkdtemp(prefix="audit-grader-", dir=scratch)))
         self._lock = threading.Lock()
@@ -36,6 +40,7 @@ class GraderProcess:
         requests, replies = self._process.stdin, self._process.stdout
         assert requests and replies
         self.is_overdue = False
+        self.served += 1
         alarm = threading.Timer(self._terms.seconds, self._give_up)
         alarm.daemon = True
         alarm.start()
@@ -84,13 +89,16 @@ class GraderPool:
     def grade(self, root: Path) -> bytes:
         for attempt in range(_ATTEMPTS):
             grader = self._take(may_be_used=attempt == 0)
-            if reply := grader.grade(root):
+            reply = grader.grade(root)
+            if reply and grader.served < GRADES_PER_PROCESS:
                 with self._lock:
                     self._free.append(grader)
                 return reply
             grader.close()
             with self._lock:
                 self._all.discard(grader)
+            if reply:
+                return reply
             if grader.is_overdue:
                 cause = f"Grading it took more than {self._terms.seconds:g} seconds."
                 return encode(not_graded(CannotAudit(cause, "Run the batch again with a longer --timeout.")))

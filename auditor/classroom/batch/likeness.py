@@ -23,14 +23,13 @@ Pieces = bytes  # packed and sorted, since a batch holds those of every hand-in
 
 _PIECE = struct.Struct("8sH")  # a digest, and a weight in nodes of the syntax tree
 # Code often has one natural form, while the inputs of tests are a free choice.
-_TEST_WEIGHT = 3
-_LEAST_WEIGHT = 40 * _TEST_WEIGHT  # about three short tests
+_TEST_WEIGHT = 8
+_LEAST_WEIGHT = 32 * _TEST_WEIGHT  # about four one-line tests, or 40 lines of code
 _FEWEST_SHARERS = 3
 _LARGEST_FILE = 256 * 1024
 
 _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 _WORDING = frozenset({"ctx", "kind", "type_comment", "msg", "annotation", "returns"})
-_LABELS = frozenset({"id", "ids", "reason"})
 
 
 class Likeness:
@@ -126,12 +125,8 @@ def _statements(body: list[ast.stmt]) -> Iterator[ast.stmt]:
 
 
 def _says_nothing(node: object) -> bool:
-    """Docstrings, imports, and the labels of cases."""
-    return (
-        isinstance(node, ast.Import | ast.ImportFrom | ast.Pass)
-        or (isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant))
-        or (isinstance(node, ast.keyword) and node.arg in _LABELS)
-    )
+    is_docstring = isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
+    return is_docstring or isinstance(node, ast.Import | ast.ImportFrom | ast.Pass)
 
 
 class _Spelling:
@@ -162,7 +157,9 @@ class _Spelling:
                 return f"{self._number('keyword', name or '')}={self._spell(argument)}"
             case ast.Call(func=ast.Attribute(attr="parametrize"), args=[names, *cases]):
                 texts = (str(each.value) for each in ast.walk(names) if isinstance(each, ast.Constant))
-                return self._spell([re.findall(r"\w+", " ".join(texts)), cases, value.keywords])
+                return self._spell([re.findall(r"\w+", " ".join(texts)), cases])
+            case ast.Call(func=ast.Attribute(attr="param"), args=values):  # Its `id` is a name too.
+                return self._spell(values)
         fields = (self._spell(field) for name, field in ast.iter_fields(value) if name not in _WORDING)
         return f"{type(value).__name__}({','.join(fields)})"
 

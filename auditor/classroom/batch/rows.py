@@ -36,6 +36,7 @@ class Outcome:
     caught: frozenset[str] = frozenset()  # named bugs
     findings: tuple[tuple[str, Severity, str], ...] = ()  # code, severity and remedy; each code once, at its worst
     score: float | None = None  # without a packet: the mutation score, or 0 where the suite cannot be believed
+    open_points: float = 0  # they await a person, so the mark is not final
 
 
 @dataclass(frozen=True, slots=True)

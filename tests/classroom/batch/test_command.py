@@ -28,7 +28,7 @@ from sample_batches import (
 )
 from sample_submissions import CAN_CONFINE, grade, prepared
 
-from auditor.classroom.batch import fingerprints, local
+from auditor.classroom.batch import fingerprints, grader_process, local
 from auditor.classroom.batch.output import open_output
 from auditor.reporting.kinds import render_report
 from auditor.sandbox.process_tree import descendants
@@ -209,6 +209,20 @@ def test_a_grader_that_keeps_dying_costs_only_its_submission(tmp_path):
     assert batch.returncode == 0
     assert verdicts(tmp_path / "out") == {"a": "error", "b": "fail"}
     assert "died" in grades(tmp_path / "out")["a"]["main_finding"]
+
+
+@pytest.mark.slow
+def test_a_grader_is_replaced_before_it_has_grown(tmp_path, monkeypatch):
+    for name in "abc":
+        write(tmp_path / "in" / name, UNSOLVED)
+    served, close = [], grader_process.GraderProcess.close
+    monkeypatch.setattr(grader_process, "GRADES_PER_PROCESS", 2)
+    monkeypatch.setattr(grader_process.GraderProcess, "close", lambda self: (served.append(self.served), close(self)))
+
+    assert audit_batch(tmp_path / "in", tmp_path / "out", "--jobs", 1) == 0
+
+    assert served == [2, 1]
+    assert verdicts(tmp_path / "out") == dict.fromkeys("abc", "fail")
 
 
 def test_a_report_that_cannot_be_rendered_costs_no_grade(tmp_path, monkeypatch):

@@ -143,3 +143,14 @@ def test_the_page_fits_a_phone_and_needs_no_script(open_cohort, rows):
 
     assert page.locator(".roster tbody tr").count() == len(rows)
     assert page.evaluate("document.documentElement.scrollWidth") == 390
+
+
+def test_without_a_packet_the_page_has_scores_and_names_the_identical(visit):
+    rows = [replace(row(name), outcome=Outcome("pass", points=87.5, score=87.5)) for name in ("a", MARKUP, "c")]
+
+    page = visit(cohort_page.render(rows, None, [], [["a", MARKUP]], anonymous=False))
+
+    assert page.locator("#identical li").inner_text() == f"Group 1 a; {MARKUP}"
+    assert page.locator(".roster td.number").all_inner_texts() == ["87.5 / 100"] * 3
+    page.get_by_role("searchbox").fill("identical")
+    assert listed(page) == ["a", MARKUP]

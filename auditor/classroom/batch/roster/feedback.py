@@ -20,9 +20,9 @@ def feedback_name(entry: Entry, student: Student, system: System) -> str | None:
         numbers = (re.search(rf"_{re.escape(author.id)}_\d+_", part) for part in parts)
         name = "".join(filter(str.isalpha, author.name)) or "student"
         return next((f"{name}{match[0]}{_PAGE}" for match in numbers if match), None)
-    if entry.platform == "brightspace":
-        starts = (re.match(rf"{re.escape(author.id)}-\d+ - .*? - .*?\d(?: ?[AP]M)?(?= - |$)", part) for part in parts)
-        return next((f"{match[0]} - {_PAGE}" for match in starts if match), None)
+    if entry.platform == "brightspace":  # It goes by how the download's name starts: numbers, name and date.
+        starts = (re.match(rf"({re.escape(author.id)}-\d+ - .+? ?- .+?)( - |\.\w+$|$)", part) for part in parts)
+        return next((f"{match[1]} - {_PAGE}" for match in starts if match), None)
     if entry.platform == "moodle":
         return _for_moodle(author.name, author.id)
     return _for_moodle(student.name, student.own_id) if system is WORKSHEET and not student.group else None

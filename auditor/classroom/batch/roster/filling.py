@@ -97,6 +97,8 @@ def _assign(
             left_out.append(LeftOut(AMBIGUOUS, who, f"One student has {len(more) + 1} hand-ins: {labels}."))
         elif first[1].outcome.points is None:
             left_out.append(LeftOut(UNGRADED, who))
+        elif open_points := first[1].outcome.open_points:
+            left_out.append(LeftOut(UNGRADED, who, f"{open_points:g} points await a reviewer."))
         elif student.closed:
             left_out.append(LeftOut(CLOSED, who, f"It is {student.closed}."))
         else:

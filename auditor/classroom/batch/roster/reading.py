@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+import math
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -20,6 +21,8 @@ _EXPORT = (
 )
 _NUMBERS = ("sisuserid", "integrationid", "idnumber", "studentid", "orgdefinedid")
 _TEST_STUDENT = re.compile(r"test student|student, test|zzdemo zzstudent|.*_previewuser", re.IGNORECASE)
+# Before three digits, a comma or a point may as well mark thousands.
+_DECIMAL = re.compile(r"[\d.,\s']*([.,])(?!\d{3}$)\d+")
 _CLOSED = {"ex": "excused", "exempt": "excused", "n/a": "not assigned to them, or hidden"}
 
 
@@ -52,7 +55,8 @@ class Roster:
 
     def mark(self, points: float) -> str:
         scaled = points * self.out_of / self.max_points if self.out_of and self.max_points else points
-        return f"{min(round(scaled, 2), self.out_of or scaled + 1):.10g}".replace(".", self.decimal)
+        # Moodle passes over a mark that rounding has lifted above the maximum.
+        return f"{min(round(scaled, 2), self.out_of or math.inf):.10g}".replace(".", self.decimal)
 
 
 def read_roster(path: Path, packet: Packet | None, column: str | None = None, out_of: float | None = None) -> Roster:
@@ -153,16 +157,16 @@ def _first(row: dict[str, str], *headings: str) -> str:
 
 
 def _decimal_mark(sheet: Sheet, assignments: Sequence[Assignment]) -> str:
-    """As the roster's own numbers have it. Before three digits, a comma or a point may as well mark thousands."""
+    """As the roster's own numbers have it."""
     rows = (line.cells(sheet.separator) for line in sheet.lines[1:])
-    marks = (row[each.place] for row in rows for each in assignments if each.place < len(row))
-    texts = itertools.chain((each.maximum for each in assignments), marks)
-    matches = (re.fullmatch(r"[\d.,]*([.,])(?!\d{3}$)\d+", text.strip()) for text in texts)
+    marks = (row[each.place].strip() for row in rows for each in assignments if each.place < len(row))
+    matches = map(_DECIMAL.fullmatch, itertools.chain((each.maximum for each in assignments), marks))
     return next((match[1] for match in matches if match), ".")
 
 
-def _number(text: str, decimal: str) -> float | None:
-    try:
-        return float(re.sub(rf"[{'.' if decimal == ',' else ','}\s']", "", text).replace(",", ".")) if text else None
-    except ValueError:
-        raise InputError(f"The assignment's maximum, {text}, is no number.", "Export it again.") from None
+def _number(text: str, usual_decimal: str) -> float | None:
+    decimal = match[1] if (match := _DECIMAL.fullmatch(text)) else usual_decimal
+    whole, _, fraction = text.partition(decimal)
+    if not re.fullmatch(r"(\d*|\d{1,3}([.,\s']\d{3})+)", whole) or not re.fullmatch(r"\d*", fraction):
+        raise InputError(f"The assignment's maximum, {text}, is no number.", "Export it again.")
+    return float(re.sub(r"\D", "", f"0{whole}") + f".{fraction}") or None

@@ -40,7 +40,7 @@ def squashed(text: str) -> str:
 
 
 def is_points_possible(cells: Sequence[str]) -> bool:
-    return squashed(cells[0]) == "pointspossible"
+    return "pointspossible" in map(squashed, cells)
 
 
 def _canvas(head: Head) -> Iterator[Assignment]:
