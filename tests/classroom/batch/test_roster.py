@@ -15,7 +15,6 @@ from auditor.classroom.batch.output import Output
 from auditor.classroom.batch.roster.filling import ABSENT, AMBIGUOUS, CLOSED, UNGRADED, UNMATCHED, write_import
 from auditor.classroom.batch.roster.reading import read_roster
 from auditor.classroom.batch.rows import Outcome, Row
-from auditor.core import InputError
 
 PACKET = prepared().packet  # slotmerge, of 12 points
 
