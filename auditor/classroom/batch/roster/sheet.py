@@ -79,7 +79,9 @@ def _lines(text: str, separator: str) -> Iterator[Line]:
 
 
 def _guess(data: bytes) -> str:
-    import chardet
+    if b"\0" not in data and data.decode(errors="ignore").encode() == data:
+        return "utf-8"
+    import chardet  # It takes half as much memory as all the rest of a batch.
 
     encodings = (*_MARKED_ENCODINGS, "cp1252")
     return chardet.detect(data, max_bytes=len(data) or 1, include_encodings=encodings)["encoding"] or "utf-8"
