@@ -4,9 +4,8 @@ from __future__ import annotations
 
 import base64
 import hashlib
-import io
 import statistics
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from markupsafe import Markup
 
@@ -26,7 +25,8 @@ def render(
     identical: Sequence[Sequence[str]] = (),
     *,
     anonymous: bool,
-) -> bytes:
+) -> Iterator[bytes]:
+    """Piece by piece, since the page grows with the class."""
     graded = [row for row in rows if row.outcome.points is not None]
     bugs = cohort.missed_bugs(graded, packet) if packet else []
     max_points = max_points_of(packet)
@@ -57,6 +57,4 @@ def render(
         script=Markup(script),
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
     )
-    page = io.BytesIO()
-    page.writelines(part.encode() for part in parts)  # All of them at once take ten times the memory of the page.
-    return page.getvalue()
+    return map(str.encode, parts)

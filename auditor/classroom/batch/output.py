@@ -10,6 +10,7 @@ import sys
 import tempfile
 from collections.abc import Collection, Iterator
 from pathlib import Path
+from typing import BinaryIO
 
 from auditor.classroom.grading.artifacts import write_artifacts
 from auditor.classroom.grading.redaction import candidate_view
@@ -63,10 +64,12 @@ class Output:
                 raise InputError(f"No batch wrote {self.folder / name}, and --roster would replace it.", "Move it.")
 
     @contextlib.contextmanager
-    def roster_file(self, name: str) -> Iterator[Path]:
-        """A draft to write, which then takes its place whole."""
-        yield (draft := self.folder / STATE / "draft")
-        self._claim_on(name).touch()
+    def writing(self, name: str) -> Iterator[BinaryIO]:
+        """A draft, which then takes its place whole."""
+        with (draft := self.folder / STATE / "draft").open("wb") as file:
+            yield file
+        if name in ROSTER_FILES:
+            self._claim_on(name).touch()
         draft.replace(self.folder / name)
 
     def _claim_on(self, name: str) -> Path:

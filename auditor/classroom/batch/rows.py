@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import functools
-import sys
 from dataclasses import dataclass
+from typing import Any
 
 from auditor.classroom.batch.entry import Person
 from auditor.classroom.packets.model import Packet
@@ -21,9 +21,6 @@ class Mark:
     points: float
     max_points: float
     passed: bool
-
-
-_shared_mark = functools.lru_cache(1024)(Mark)  # A class has few different ones.
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,7 +55,7 @@ def outcome_of(result: Result) -> Outcome:
     # Among equals the order stays, and it has causes before their effects.
     serious = sorted((each for each in result.findings if each.severity != "note"), key=lambda f: f.severity != "error")
     worst: dict[str, Finding] = {finding.code: finding for finding in reversed(serious)}
-    findings = tuple((sys.intern(each.code), each.severity, sys.intern(each.remedy)) for each in worst.values())
+    findings = tuple(_shared((each.code, each.severity, each.remedy)) for each in worst.values())
     main, code = (serious[0].message, serious[0].code) if serious else ("", "")
     grade = result.grade
     if grade is None:
@@ -76,10 +73,16 @@ def outcome_of(result: Result) -> Outcome:
         main_finding=main,
         main_code=code,
         points=grade.points,
-        marks=tuple(_shared_mark(row.id, row.title, row.points, row.max_points, row.passed) for row in grade.rows),
-        caught=frozenset(sys.intern(bug.id) for bug in grade.bugs if bug.caught),
+        marks=tuple(_shared(Mark(row.id, row.title, row.points, row.max_points, row.passed)) for row in grade.rows),
+        caught=_shared(frozenset(bug.id for bug in grade.bugs if bug.caught)),
         findings=findings,
     )
+
+
+@functools.lru_cache(1024)
+def _shared(value: Any) -> Any:
+    """The first of all equal values. A class has few different ones, and a copy for each row adds up."""
+    return value
 
 
 def max_points_of(packet: Packet | None) -> float:

@@ -69,8 +69,8 @@ def run_batch(
                 rows = [finished[named.alias] for named in submissions]
                 alike = identical({row.label: row.pieces for row in rows})
                 write_atomically(out / GRADEBOOK, gradebook.render(rows, packet, alike))
-                page = cohort_page.render(rows, packet, export.passed_over, alike, anonymous=anonymous)
-                write_atomically(out / COHORT_PAGE, page)
+                with output.writing(COHORT_PAGE) as page:
+                    page.writelines(cohort_page.render(rows, packet, export.passed_over, alike, anonymous=anonymous))
                 hand_ins = [(named.entry, row) for named, row in zip(submissions, rows, strict=True)]
                 imported = write_import(class_list, hand_ins, output, anonymous=anonymous) if class_list else None
             except OSError as error:

@@ -109,7 +109,10 @@ def test_the_spread_counts_every_grade_in_few_bars(most):
 
 @pytest.fixture
 def open_cohort(visit):
-    return lambda rows, **options: visit(cohort_page.render(rows, PACKET, [MARKUP], anonymous=False), **options)
+    def opened(rows, packet=PACKET, identical=(), **options):
+        return visit(b"".join(cohort_page.render(rows, packet, [MARKUP], identical, anonymous=False)), **options)
+
+    return opened
 
 
 def listed(page):
@@ -145,10 +148,10 @@ def test_the_page_fits_a_phone_and_needs_no_script(open_cohort, rows):
     assert page.evaluate("document.documentElement.scrollWidth") == 390
 
 
-def test_without_a_packet_the_page_has_scores_and_names_the_identical(visit):
+def test_without_a_packet_the_page_has_scores_and_names_the_identical(open_cohort):
     rows = [replace(row(name), outcome=Outcome("pass", points=87.5, score=87.5)) for name in ("a", MARKUP, "c")]
 
-    page = visit(cohort_page.render(rows, None, [], [["a", MARKUP]], anonymous=False))
+    page = open_cohort(rows, None, [["a", MARKUP]])
 
     assert page.locator("#identical li").inner_text() == f"Group 1 a; {MARKUP}"
     assert page.locator(".roster td.number").all_inner_texts() == ["87.5 / 100"] * 3

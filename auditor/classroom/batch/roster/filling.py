@@ -43,8 +43,8 @@ def write_import(roster: Roster, hand_ins: Sequence[HandIn], output: Output, *, 
     owned, left_out = _assign(roster, hand_ins, anonymous=anonymous)
     marks = {student.line: roster.mark(row.outcome.points or 0) for student, (_, row) in owned.items()}
     files = {"To import": IMPORT}
-    with output.roster_file(IMPORT) as draft:
-        draft.write_bytes(roster.sheet.filled(roster.assignment.place, marks))
+    with output.writing(IMPORT) as draft:
+        draft.write(roster.sheet.filled(roster.assignment.place, marks))
     pages = {
         name: page
         for student, (entry, row) in owned.items()
@@ -53,14 +53,14 @@ def write_import(roster: Roster, hand_ins: Sequence[HandIn], output: Output, *, 
     }
     if pages:
         files["Feedback"] = FEEDBACK
-        with output.roster_file(FEEDBACK) as draft, zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED) as archive:
+        with output.writing(FEEDBACK) as draft, zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED) as archive:
             for name, page in pages.items():
                 archive.write(page, name.encode(errors="replace").decode())
     if left_out:
         files["Left out"] = LEFT_OUT
-        with output.roster_file(LEFT_OUT) as draft:
+        with output.writing(LEFT_OUT) as draft:
             table = [("problem", "who", "detail"), *((each.problem, each.who, each.detail) for each in left_out)]
-            draft.write_bytes(as_csv(table))
+            draft.write(as_csv(table))
     earlier = sum(student.mark[:1].isdigit() for student in owned)
     return Imported(_summary(roster, len(marks), earlier), left_out, files)
 
