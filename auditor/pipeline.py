@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import time
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from auditor.checks import PendingEvidence
 from auditor.core import Observer
 from auditor.engine import Judge
-from auditor.execution import open_bench, plant_and_vet, plant_nothing
+from auditor.execution import Baseline, open_bench, plant_and_vet, plant_nothing
 from auditor.mutation import require_plantable
 from auditor.project import Project
 from auditor.results import Result, assemble, setup_of, withhold
@@ -19,7 +20,12 @@ if TYPE_CHECKING:
     from auditor.engine import ProjectCache
 
 
-def run_audit(project: Project, observer: Observer, cache: ProjectCache | None = None) -> Result:
+def run_audit(
+    project: Project,
+    observer: Observer,
+    cache: ProjectCache | None = None,
+    on_baseline: Callable[[Baseline], None] | None = None,  # may raise, before any mutant is judged
+) -> Result:
     from auditor.mutation import load_catalog
 
     began = time.monotonic()
@@ -32,6 +38,8 @@ def run_audit(project: Project, observer: Observer, cache: ProjectCache | None =
         planting = plant_and_vet(project, catalog, observer)
         judge = Judge(bench, pending.likely_baseline(), planting.candidates)  # It prepares while the checks go on.
         evidence = pending.result()
+        if on_baseline:
+            on_baseline(evidence.baseline)
         if evidence.baseline != judge.baseline:
             judge = Judge(bench, evidence.baseline, planting.candidates)
         judge.judge_all(observer, cache.verdicts(bench, judge.baseline, judge.trace) if cache else None)

@@ -35,7 +35,7 @@ _MISSING_NAME = re.compile(r"cannot import name '(\w+)' from '(\w+)'|module '(\w
 _NEWER_SYNTAX = re.compile(rb"^[ \t]*(?:type \w+ *[=\[]|(?:async def|def|class) \w+\[|except [\w.]+, )", re.MULTILINE)
 
 
-def require_packages(project: Project, packet: Packet, failed: Iterable[Case], user: str | None = None) -> None:
+def require_packages(project: Project, packet: Packet | None, failed: Iterable[Case], user: str | None = None) -> None:
     for case in failed:
         who = user or case.id
         quoted = _MISSING_MODULE.search(case.message) if user else None
@@ -52,7 +52,7 @@ def require_packages(project: Project, packet: Packet, failed: Iterable[Case], u
             )
 
 
-def require_for_suite(project: Project, packet: Packet, baseline: Baseline) -> None:
+def require_for_suite(project: Project, packet: Packet | None, baseline: Baseline) -> None:
     require_packages(project, packet, (case for case in baseline.cases if case.outcome == "failed"))
     for event in baseline.uncollectable:
         _require_newer_names(project, event.message, event.file or event.id)
@@ -60,7 +60,7 @@ def require_for_suite(project: Project, packet: Packet, baseline: Baseline) -> N
             require_syntax(project, event.file, event.message)
 
 
-def require_for_skipped(project: Project, packet: Packet, baseline: Baseline) -> None:
+def require_for_skipped(project: Project, packet: Packet | None, baseline: Baseline) -> None:
     """For a failing grade: tests that stepped aside for want of a package might have changed it."""
     skipped = [(case.id, case.message) for case in baseline.cases if case.outcome == "skipped"]
     for user, message in skipped + [(event.id, event.message) for event in baseline.skipped_files]:
@@ -81,8 +81,9 @@ def require_syntax(project: Project, path: str, complaint: str) -> None:
         raise _too_old(project, f"{path} uses syntax")
 
 
-def _require_module(project: Project, packet: Packet, module: str | None, user: str) -> None:
-    if (name := missing_dependency(project, module)) and name not in packet.packages and len(name) <= _LONGEST_NAME:
+def _require_module(project: Project, packet: Packet | None, module: str | None, user: str) -> None:
+    own = packet.packages if packet else ()
+    if (name := missing_dependency(project, module)) and name not in own and len(name) <= _LONGEST_NAME:
         raise lacks_package(project, name, user)
 
 
