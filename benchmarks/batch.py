@@ -25,7 +25,7 @@ from benchmarks.measuring import CORES, measure
 SIZES = (30, 300)
 MEMORY_SIZES = (100, 1000)
 REALLY_GRADED = 10
-LIMIT = 3
+LIMIT = 2
 MOST_GROWTH = 1.2
 PLAIN_RUNS = 9  # before each batch, and again after it
 BATCH = ("batch", "in", "--task", "slotmerge", "--out", "out")

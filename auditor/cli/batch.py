@@ -74,7 +74,8 @@ def batch(
     Moodle, Blackboard or Brightspace.
 
     It writes grades.csv, a cohort page, and the reports of each submission. Run again, it grades only what is new,
-    changed or still without a grade. The exit code is 0 when every submission got a row.
+    changed or still without a grade. Your own points, verdicts and comments go in overrides.toml in the --out folder.
+    The exit code is 0 when every submission got a row.
     """
     from auditor.classroom import Terms, find_packet, run_batch
 
@@ -108,13 +109,17 @@ def batch(
 
 
 def _summary(done: Batch, out: Path, *, anonymous: bool) -> list[str]:
-    from auditor.classroom import COHORT_PAGE, GRADEBOOK
+    from auditor.classroom import COHORT_PAGE, GRADEBOOK, OVERRIDES
 
     counts = Counter(row.outcome.verdict for row in done.rows)
     verdicts = f"{counts['pass']:,} passed, {counts['fail']:,} failed, {counts['error']:,} not graded"
     lines = ["", f"{plural(len(done.rows), 'submission')}: {verdicts}."]
     if done.reused:
         lines.append(f"{done.reused:,} had not changed since the last run.")
+    if waiting := sum(bool(row.outcome.open_points) for row in done.rows):
+        lines.append(
+            f"{waiting:,} have points that only you can give. Put them in {out / OVERRIDES}, and run it again."
+        )
     ungraded = [f"{row.label}: {row.outcome.main_finding}" for row in done.rows if row.outcome.verdict == "error"]
     lines += _listed("Not graded, which says nothing of the work:", ungraded)
     lines += _listed("Passed over, as no submissions:", done.passed_over)

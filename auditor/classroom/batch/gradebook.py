@@ -50,7 +50,7 @@ def _cells(row: Row, mark_ids: Sequence[str], packet: Packet | None, identical: 
         "" if outcome.points is None else f"{outcome.points:.10g}",
         f"{max_points_of(packet):.10g}",
         *(marks.get(name, "") for name in mark_ids),
-        "" if outcome.points is None else f"{len(outcome.caught) if packet else outcome.score:g}",
+        "" if outcome.verdict == "error" else f"{len(outcome.caught) if packet else outcome.score:g}",
         outcome.main_code,
         " ".join(outcome.main_finding.splitlines()),
         " ".join(row.notes),
@@ -66,6 +66,8 @@ def _heading(title: str, max_points: float) -> str:
 
 
 def _mark(mark: Mark) -> str:
+    if mark.is_open:
+        return "open"
     return f"{mark.points:.10g}" if mark.max_points else "yes" if mark.passed else "no"
 
 

@@ -19,6 +19,8 @@ from auditor.classroom.batch.naming import Named
 from auditor.classroom.batch.orders import Graders, Terms, decode, encode, not_graded
 from auditor.classroom.batch.output import Output
 from auditor.classroom.batch.rows import Row, outcome_of
+from auditor.classroom.grading.overrides import Overrides
+from auditor.classroom.grading.regrading import observed_digest, regrade
 from auditor.classroom.packets.model import digest_of
 from auditor.core import AuditError, as_audit_error, remove
 from auditor.results import Failure, Result
@@ -38,14 +40,17 @@ class _Job:
 
 
 class Marking:
-    def __init__(self, terms: Terms, graders: Graders, output: Output, *, anonymous: bool) -> None:
+    def __init__(
+        self, terms: Terms, graders: Graders, output: Output, overrides: Overrides, *, anonymous: bool
+    ) -> None:
         self.reused = 0  # how many rows came from saved grades
         self._packet = terms.packet
         self._graders = graders
         self._output = output
+        self._overrides = overrides
         self._anonymous = anonymous
         self._likeness = Likeness(terms.packet)
-        task = terms.packet.digest if terms.packet else "no packet"
+        task = observed_digest(terms.packet) if terms.packet else "no packet"
         self._conditions = f"{task} {fingerprints.of_tool()} {graders.environment} {terms.sandbox}"
 
     def rows(self, submissions: Sequence[Named]) -> Iterator[Row]:
@@ -87,7 +92,7 @@ class Marking:
             result.error = Failure(_without_scratch(result.error.cause), result.error.remedy)
         shown, notes = self._published(job, result)
         record, name = output.record_path(named.alias), _digest(named.folder, encode(shown).decode())
-        if result.verdict == "error":
+        if result.verdict == "error" and not result.grade:
             record.unlink(missing_ok=True)  # What kept it from a grade may be mended by the next run.
             output.write_reports(named.folder, shown)
         elif published_as != name or not output.has_reports(named.folder, shown):
@@ -107,8 +112,11 @@ class Marking:
     def _published(self, job: _Job, result: Result) -> tuple[Result, list[str]]:
         """What every report, row and mark is made from, and its notes. `result`, fresh or stored, is left as it is."""
         named = job.named
+        result = regrade(result, self._packet, self._overrides.of(named.open_label, named.alias))
         shown = replace(result, setup=replace(result.setup, root=re.sub(r"[/\\:]", " ", named.label)))
         notes = [*named.entry.notes, *job.notes, *["Another submission has the same name."] * named.shares_name]
+        if applied := result.override:
+            notes.append(f"Overridden by the grader. {applied.comment}".strip())
         if not self._anonymous:
             return shown, notes
         mask = Mask(named.entry)

@@ -30,6 +30,7 @@ class Mask:
         return replace(
             result,
             error=result.error and Failure(hide(result.error.cause), result.error.remedy),
+            override=result.override and replace(result.override, comment=hide(result.override.comment)),
             notices=list(map(hide, result.notices)),
             files=[replace(file, text=hide(file.text)) for file in result.files],
             mutants=[replace(m, original=hide(m.original), replacement=hide(m.replacement)) for m in result.mutants],

@@ -23,6 +23,7 @@ class Named:
     label: str
     folder: str
     shares_name: bool
+    open_label: str  # the label where names are shown
 
 
 def name_all(entries: Sequence[Entry], secret: str, *, anonymous: bool) -> list[Named]:
@@ -30,10 +31,11 @@ def name_all(entries: Sequence[Entry], secret: str, *, anonymous: bool) -> list[
     ordered = sorted(entries, key=lambda entry: (entry.name.casefold(), entry.source))
     aliases = _numbered([_alias(entry, secret) for entry in ordered], "{}-{}")
     names = [unicodedata.normalize("NFC", one_line(entry.name)) for entry in ordered]
-    labels = aliases if anonymous else _numbered(names, "{} ({})")
+    open_labels = _numbered(names, "{} ({})")
+    labels = aliases if anonymous else open_labels
     folders = _numbered([_folder_name(label) for label in labels], "{}-{}")
     counts = Counter(names)
-    named = list(map(Named, ordered, aliases, labels, folders, [counts[name] > 1 for name in names]))
+    named = list(map(Named, ordered, aliases, labels, folders, [counts[name] > 1 for name in names], open_labels))
     return sorted(named, key=lambda each: each.alias) if anonymous else named
 
 

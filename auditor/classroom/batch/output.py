@@ -21,6 +21,7 @@ from auditor.results import Result
 GRADEBOOK = "grades.csv"
 COHORT_PAGE = "index.html"
 REPORTS = "reports"
+OVERRIDES = "overrides.toml"  # the grader's, which no batch writes
 STATE = ".audit-batch"
 IMPORT, FEEDBACK, LEFT_OUT = ROSTER_FILES = "import.csv", "feedback.zip", "not-imported.csv"
 STAFF_PAGE, CANDIDATE_PAGE, RESULT = "staff.html", "candidate.html", "result.json"
@@ -49,10 +50,10 @@ class Output:
             write_artifacts(result, folder)
         else:
             write_atomically(folder / RESULT, render_report("json", result))
-        if result.verdict == "error":  # A page would look like a grade.
-            return
-        write_atomically(folder / STAFF_PAGE, render_report("html", result))
-        write_atomically(folder / CANDIDATE_PAGE, render_report("html", candidate_view(result)))
+        if result.verdict != "error" or result.grade:
+            write_atomically(folder / STAFF_PAGE, render_report("html", result))
+        if result.verdict != "error":  # A page would look like a grade.
+            write_atomically(folder / CANDIDATE_PAGE, render_report("html", candidate_view(result)))
 
     def clear_roster_files(self, *, will_write: bool) -> None:
         """Those of an earlier run hold marks that may be out of date, and names that may now be secret."""

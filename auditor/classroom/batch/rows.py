@@ -21,6 +21,7 @@ class Mark:
     points: float
     max_points: float
     passed: bool
+    is_open: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,7 +52,8 @@ class Row:
 
 def outcome_of(result: Result) -> Outcome:
     if result.verdict == "error":
-        return Outcome("error", f"{result.error.cause} {result.error.remedy}".strip() if result.error else "")
+        cause = f"{result.error.cause} {result.error.remedy}".strip() if result.error else ""
+        return Outcome("error", cause, points=result.points)
     # Among equals the order stays, and it has causes before their effects.
     serious = sorted((each for each in result.findings if each.severity != "note"), key=lambda f: f.severity != "error")
     worst: dict[str, Finding] = {finding.code: finding for finding in reversed(serious)}
@@ -63,9 +65,16 @@ def outcome_of(result: Result) -> Outcome:
         score = (result.score or 0.0) if result.verdict == "pass" else 0.0
         if not main and (lost := with_status(result.mutants, "error")):
             main = f"{plural(len(lost), 'mutant')} could not be judged, and the score is that of the others."
-        return Outcome(result.verdict, main, code, points=score, findings=findings, score=score)
+        return Outcome(
+            result.verdict,
+            main,
+            code,
+            points=score if result.points is None else result.points,
+            findings=findings,
+            score=score,
+        )
     if result.verdict == "fail" and not (serious and serious[0].severity == "error"):
-        unmet = next((row for row in grade.rows if row.mandatory and not row.passed), None)
+        unmet = next((row for row in grade.rows if row.mandatory and row.is_failed), None)
         short = f"{grade.points:g} points, and {grade.pass_mark:g} pass."
         main, code = f"Not met: {unmet.title}. {unmet.evidence}" if unmet else short, ""
     return Outcome(
@@ -73,9 +82,12 @@ def outcome_of(result: Result) -> Outcome:
         main_finding=main,
         main_code=code,
         points=grade.points,
-        marks=tuple(_shared(Mark(row.id, row.title, row.points, row.max_points, row.passed)) for row in grade.rows),
+        marks=tuple(
+            _shared(Mark(row.id, row.title, row.points, row.max_points, row.passed, row.open)) for row in grade.rows
+        ),
         caught=_shared(frozenset(bug.id for bug in grade.bugs if bug.caught)),
         findings=findings,
+        open_points=grade.open_points,
     )
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import difflib
 import os
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
@@ -12,12 +13,22 @@ from auditor.classroom.batch.export import Export, read_export
 from auditor.classroom.batch.likeness import identical
 from auditor.classroom.batch.local import local_graders
 from auditor.classroom.batch.marking import Marking
-from auditor.classroom.batch.naming import name_all
+from auditor.classroom.batch.naming import Named, name_all
 from auditor.classroom.batch.orders import Graders, Terms
-from auditor.classroom.batch.output import COHORT_PAGE, GRADEBOOK, REPORTS, ROSTER_FILES, STATE, Output, open_output
+from auditor.classroom.batch.output import (
+    COHORT_PAGE,
+    GRADEBOOK,
+    OVERRIDES,
+    REPORTS,
+    ROSTER_FILES,
+    STATE,
+    Output,
+    open_output,
+)
 from auditor.classroom.batch.roster.filling import Imported, write_import
 from auditor.classroom.batch.roster.reading import read_roster
 from auditor.classroom.batch.rows import Row
+from auditor.classroom.grading.overrides import Overrides, read_overrides
 from auditor.core import CannotAudit, InputError, Observer, plural, write_atomically
 from auditor.project import usable_cores
 
@@ -48,17 +59,20 @@ def run_batch(
     packet, out = terms.packet, Path(os.path.realpath(out))
     _check_places(path, out, roster)
     class_list = read_roster(roster, packet, column, out_of) if roster else None
+    overrides = read_overrides(out / OVERRIDES) if os.path.lexists(out / OVERRIDES) else Overrides()
+    overrides.check(packet)
     ours = [out, *([packet.folder] if packet else []), *([roster.resolve()] if roster else [])]
     with open_output(out) as output:
         observer.stage("Reading the submissions")
         export = read_export(path, output.scratch, packet.packages if packet else (), ours=ours)
         _require_outside(out, export)
         submissions = name_all(export.entries, output.secret, anonymous=anonymous)
+        _require_matched(overrides, submissions)
         if cluster is not None:
             observer.stage(f"Waiting for the workers of {cluster}")
         with _graders(terms, jobs, cluster, output, path) as graders:
             observer.stage(f"Grading {plural(len(submissions), 'submission')}")
-            marking = Marking(terms, graders, output, anonymous=anonymous)
+            marking = Marking(terms, graders, output, overrides, anonymous=anonymous)
             finished: dict[str, Row] = {}
             try:
                 output.clear_roster_files(will_write=bool(roster))
@@ -79,6 +93,19 @@ def run_batch(
                     "Free some space, or close the file. The same command goes on where this one stopped.",
                 ) from error
     return Batch(rows, marking.reused, export.passed_over, alike, imported)
+
+
+def _require_matched(overrides: Overrides, submissions: list[Named]) -> None:
+    """A slip in a name must not drop the grader's decision."""
+    for name in overrides.unmatched(name for named in submissions for name in (named.open_label, named.alias)):
+        nearest = difflib.get_close_matches(name, [named.label for named in submissions], n=1)
+        guess = f"Did you mean {nearest[0]!r}? " if nearest else ""
+        raise InputError(
+            f"{overrides.source} names {name!r}, which is no submission.",
+            f"{guess}Use the column `submission` or `alias` of {GRADEBOOK}.",
+        )
+    for named in submissions:
+        overrides.of(named.open_label, named.alias)
 
 
 def _graders(

@@ -6,9 +6,11 @@ import re
 from collections.abc import Iterable
 
 from auditor.classroom.packets.model import Packet
+from auditor.classroom.packets.rubric import JOB_DONE
 from auditor.core import CannotAudit
-from auditor.execution import Baseline, Case, lacks_package, missing_dependency
+from auditor.execution import Baseline, Case, lacks_package, loss_of_coverage, missing_dependency
 from auditor.project import Project
+from auditor.results import Result
 
 _PLUGIN_OF_FIXTURE = {
     **dict.fromkeys(("mocker", "class_mocker", "module_mocker", "session_mocker"), "pytest-mock"),
@@ -66,6 +68,14 @@ def require_for_skipped(project: Project, packet: Packet | None, baseline: Basel
     for user, message in skipped + [(event.id, event.message) for event in baseline.skipped_files]:
         if match := _SKIPPED_IMPORT.search(message):
             _require_module(project, packet, match[1], user)
+
+
+def require_coverage(packet: Packet, result: Result, baseline: Baseline) -> None:
+    """Lines that we failed to measure must cost nothing."""
+    resting = {JOB_DONE, *(row.id for row in packet.rubric if row.measure.endswith("-coverage"))}
+    rows = result.grade.rows if result.grade else ()
+    if any(row.is_failed and row.id in resting for row in rows) and (loss := loss_of_coverage(baseline)):
+        raise CannotAudit(f"The grade depends on coverage. {loss}", "Remove that cause, or set the points yourself.")
 
 
 def require_syntax(project: Project, path: str, complaint: str) -> None:
