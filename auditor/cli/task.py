@@ -59,12 +59,30 @@ def start(name: str, folder: Path) -> None:
 
 @task.command()
 @click.argument("folder", metavar="DIR", type=Path)
-def new(folder: Path) -> None:
-    """Make a small packet in DIR that already verifies, to be edited into your own."""
+@click.option("--from", "solution", metavar="SOLUTION", type=Path, help="A folder with your solution and its tests.")
+@click.option("--tests-only", is_flag=True, help="Candidates hand in tests, and no solution.")
+@click.option("--bugs", metavar="DIR", type=Path, help="Wrong versions that you have: a file or a folder for each.")
+@grading_python_option
+@no_sandbox_option
+def new(
+    folder: Path, solution: Path | None, tests_only: bool, bugs: Path | None, python: str | None, sandbox: bool
+) -> int:
+    """Make a packet in DIR that verifies: from your solution and tests, or else a small one to be edited."""
+    if solution:
+        from auditor.classroom import Request, generate_packet, generation_summary
+        from auditor.cli.progress import ProgressLines
+
+        request = Request(solution.expanduser(), folder, tests_only, bugs and bugs.expanduser(), python, sandbox)
+        made = generate_packet(request, ProgressLines(sys.stderr))
+        emit(sys.stdout, generation_summary(made, folder, Screen.of(sys.stdout)))
+        return 0 if all(proof.holds for proof in made.proofs) else 1
+    if tests_only or bugs:
+        raise click.UsageError("--tests-only and --bugs need --from SOLUTION.")
     from auditor.classroom import scaffold
 
     scaffold(folder)
     emit(sys.stdout, f"{folder} holds a new packet. Edit it, and check it with: audit task verify {folder.resolve()}\n")
+    return 0
 
 
 @task.command("import")
@@ -83,19 +101,31 @@ def import_tasks(manifest: Path, folder: Path) -> None:
 @task.command()
 @click.argument("name", metavar="NAME_OR_DIR")
 @click.option("--count", type=click.IntRange(1, 1000), default=8, metavar="N", help="The most to propose. Default: 8.")
+@click.option("--from-class", metavar="DIR_OR_ZIP", type=Path, help="Offer the wrong solutions that few suites catch.")
 @grading_python_option
 @no_sandbox_option
-def propose(name: str, count: int, python: str | None, sandbox: bool) -> int:
-    """Print named bugs for a packet's reference, from the catalogue, ready to add to its task.toml."""
+def propose(name: str, count: int, from_class: Path | None, python: str | None, sandbox: bool) -> int:
+    """Print named bugs, from the catalogue or from a class's hand-ins, ready to add to a packet's task.toml."""
     from auditor.classroom import as_toml, find_folder, load_packet, prepare, propose_bugs
     from auditor.core import plural
 
-    packet = load_packet(find_folder(name), unfinished=True)
-    proposals = propose_bugs(prepare(packet, python=python, sandbox=sandbox), count)
+    if from_class and not sandbox:
+        raise click.UsageError("--from-class runs students' code, and only confined: leave out --no-sandbox.")
+    packet = load_packet(find_folder(name), unfinished=not from_class)
+    if from_class:
+        from auditor.classroom import class_summary, propose_from_class
+        from auditor.cli.progress import ProgressLines
+
+        found = propose_from_class(packet, from_class.expanduser(), count, python, ProgressLines(sys.stderr))
+        emit(sys.stderr, class_summary(found, Screen.of(sys.stderr)))
+        proposals, otherwise = found.proposals, "no new wrong solution gets past half of the suites"
+    else:
+        proposals = propose_bugs(prepare(packet, python=python, sandbox=sandbox), count)
+        otherwise = "no further mutant of the reference breaks a behaviour"
     if not proposals:
-        emit(sys.stderr, "There is nothing to propose: no further mutant of the reference breaks a behaviour.\n")
+        emit(sys.stderr, f"There is nothing to propose: {otherwise}.\n")
         return 0
-    if not emit(sys.stdout, as_toml(packet, proposals).encode()):  # TOML is UTF-8, whatever the terminal is.
+    if not emit(sys.stdout, as_toml(proposals).encode()):  # TOML is UTF-8, whatever the terminal is.
         return 3
     emit(sys.stderr, f"Proposed {plural(len(proposals), 'bug')}. Candidates read the titles and hints: reword them.\n")
     return 0
@@ -112,6 +142,8 @@ def export(name: str, target: Path) -> None:
     export_autograder(packet, target.expanduser())
     points = packet.max_points
     emit(sys.stdout, f"{target} is ready to upload under Configure Autograder. It gives {points:g} points at most.\n")
+    if any(bug.untrusted for bug in packet.bugs.values()):
+        emit(sys.stderr, "A bug is a student's code, so the autograder refuses to grade where it cannot confine.\n")
 
 
 @task.command()

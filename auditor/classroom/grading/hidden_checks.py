@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+import configparser
 import contextlib
+import io
+import re
 import sys
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from importlib import metadata
 from pathlib import Path
 
@@ -13,8 +16,8 @@ from auditor.classroom.grading.environment import require_packages
 from auditor.classroom.grading.inside.check_runner import OUT_OF_TIME
 from auditor.classroom.grading.prepared import INSIDE
 from auditor.classroom.grading.stand_ins import Aliases
-from auditor.classroom.packets.model import Files, Packet
-from auditor.core import PACKAGE, CannotAudit
+from auditor.classroom.packets.model import SETTINGS_FILE, Files, Packet, is_test_path
+from auditor.core import PACKAGE, CannotAudit, InputError
 from auditor.engine import Judge
 from auditor.execution import (
     Baseline,
@@ -29,10 +32,13 @@ from auditor.execution import (
     open_bench,
 )
 from auditor.project import Project
-from auditor.worker.protocol.events import Collecting, PublicNames, Uncollectable
-from auditor.worker.protocol.orders import Job, Probes
+from auditor.worker.protocol.events import Collected, Collecting, PublicNames, Uncollectable
+from auditor.worker.protocol.orders import Job, Place, Probes
 
 _FOLDER = "_audit_checks"
+_MODULE = f"{_FOLDER}/test_audit_checks.py"
+_PREFIX = re.compile(r"^(audit_checks\.Mismatch|AssertionError|check_runner\._OutOfTime): ")
+_ADDRESS = re.compile(r" at 0x[0-9a-fA-F]+")
 # Behind the checks' own timers, for a solution that gets past them.
 _SILENT_TIME_LIMITS = 15
 _LONGEST_COUNTEREXAMPLE = 1000
@@ -50,14 +56,17 @@ class Checked:
     counterexamples: Mapping[str, str]  # by behaviour; none for those that are right
     aliases: Aliases
     hangs: bool = False
+    failures: Mapping[Place, str] = field(default_factory=dict)  # of every single case
+    unloaded: Sequence[str] = ()  # test files that cannot be imported beside this solution
 
 
 class HiddenChecks:
+    """A behaviour is right when it has a case, and each of its cases passes."""
+
     def __init__(self, packet: Packet, bench: Bench) -> None:
         self._packet = packet
         self._bench = bench
-        self._behaviours = list(packet.behaviours)
-        self._everything = frozenset(range(len(self._behaviours)))
+        self._owners = {f"{_MODULE}::test_{name}": name for name in packet.check_parameters} | _model_tests(packet)
         self._green_trace: Run | None = None
         self._limit = Limit(stall=_SILENT_TIME_LIMITS * packet.task.check_seconds)
 
@@ -65,55 +74,76 @@ class HiddenChecks:
         """The solution, or the solution with `files` changed."""
         return self._bench.do(lambda lane: self._check(lane, files or {}))
 
-    def label(self, checked: Checked, candidates: Sequence[Candidate]) -> None:
-        """Sets what each mutant `breaks`, of the behaviours that the solution gets right."""
-        if baseline := self._baseline(frozenset(map(self._behaviours.index, checked.counterexamples))):
+    def label(self, checked: Checked, candidates: Sequence[Candidate]) -> dict[str, frozenset[Place]]:
+        """Sets what each mutant `breaks`, of the behaviours that the solution gets right.
+
+        Returns the kill matrix: by mutant id, the cases that fail.
+        """
+        matrix = {}
+        if baseline := self._baseline(checked):
             found = Judge(self._bench, baseline, candidates, _STEP_FLOOR).killers(candidates)
             for candidate, killers in zip(candidates, found, strict=True):
-                candidate.mutant.breaks = [self._behaviours[index] for index in killers]
+                places = matrix[candidate.mutant.id] = frozenset(baseline.cases[index].place for index in killers)
+                broken = {self._owners[test] for test, _ in places}.difference(checked.counterexamples)
+                candidate.mutant.breaks = [name for name in self._packet.behaviours if name in broken]
+        return matrix
 
-    def _baseline(self, failed: frozenset[int]) -> Baseline | None:
+    def _baseline(self, checked: Checked) -> Baseline | None:
         """None where no failure could be blamed on a mutant."""
-        if len(failed) == len(self._behaviours):
+        if len(checked.counterexamples) == len(self._packet.behaviours):
             return None
-        traced = self._green_trace or self._bench.do(lambda lane: self._run(lane, {"trace": {}}, failed, {}))
+        job: Job = {"probes": {"trace": {}}, "skip_places": list(checked.failures), "ignore": list(checked.unloaded)}
+        traced = self._green_trace or self._bench.do(lambda lane: self._run(lane, job, {}))
         cases = cases_of(traced)
-        if {index for index, case in enumerate(cases) if case.outcome == "passed"} | failed != self._everything:
+        failed = frozenset(index for index, case in enumerate(cases) if case.outcome != "passed")
+        if not cases or any(cases[index].place not in checked.failures for index in failed):
             return None
-        return Baseline(cases, traced, traced, uncollectable=[], skipped_files=[], discredited=failed)
+        unloaded = [Uncollectable(name, "", None, None, None) for name in checked.unloaded]
+        return Baseline(cases, traced, traced, uncollectable=unloaded, skipped_files=[], discredited=failed)
 
     def _check(self, lane: Lane, files: Files) -> Checked:
         probes: Probes = {"public_names": list(self._packet.task.public)}
         if not files:
             # For a right solution, this one run serves the mutants too. Tracing is slow, so it never fails one.
-            run = self._run(lane, {**probes, "trace": {}}, frozenset(), files)
-            if [case.outcome for case in cases_of(run)] == ["passed"] * len(self._behaviours):
+            run = self._run(lane, {"probes": {**probes, "trace": {}}}, files)
+            cases = cases_of(run)
+            if {(case.place[0], case.outcome) for case in cases} == {(test, "passed") for test in self._owners}:
                 self._green_trace = run
                 return Checked({}, _aliases(run))
-        done: dict[int, Case] = {}
-        while len(done) < len(self._behaviours):  # A check that ends the process leaves the rest for another run.
-            run = self._run(lane, probes, frozenset(done), files)
-            ran = {index: case for index, case in enumerate(cases_of(run)) if case.outcome != "not-run"}
-            if not ran.keys() - done.keys():
-                return self._unloadable(run)
-            done = ran | done
-        failed = {self._behaviours[index]: case for index, case in sorted(done.items()) if case.outcome != "passed"}
-        require_packages(self._bench.project, self._packet, failed.values(), "The solution")
-        messages = {name: _counterexample(case.message) for name, case in failed.items()}
-        return Checked(messages, _aliases(run), hangs=any(OUT_OF_TIME in text for text in messages.values()))
+        done: dict[Place, Case] = {}
+        while True:  # A check that ends the process leaves the rest for another run.
+            run = self._run(lane, {"probes": probes, "skip_places": list(done)}, files)
+            left = {case.place: case for case in cases_of(run) if case.place not in done}
+            ran = {place: case for place, case in left.items() if case.outcome != "not-run"}
+            done |= ran
+            if not ran or ran == left:
+                return self._conclude(run, left | done)
 
-    def _run(self, lane: Lane, probes: Probes, skipped: frozenset[int], files: Files) -> Run:
-        ids = [f"{_FOLDER}/test_hidden.py::test_{self._behaviours[index]}" for index in sorted(skipped)]
-        job: Job = {"probes": probes, "report": True, "skip_ids": ids}
-        run = lane.run(self._bench.start, job, self._limit, files)
+    def _conclude(self, run: Run, cases: Mapping[Place, Case]) -> Checked:
+        unloaded = {event.id: event.message for event in run.all(Uncollectable)}
+        if _MODULE in unloaded or not (run.first(Collecting) or _model_tests(self._packet)):
+            raise CannotAudit("The hidden checks cannot be loaded.", "Check the packet with `audit task verify`.")
+        failed = [case for case in cases.values() if case.outcome != "passed"]
+        require_packages(self._bench.project, self._packet, failed, "The solution")
+        failures = {case.place: _counterexample(case) for case in failed}
+        messages: dict[str, str] = {}
+        for (test, _), message in failures.items():
+            messages.setdefault(self._owners[test], message)
+        collected = {test for test, _ in cases}
+        for test, name in self._owners.items():
+            if test not in collected:
+                messages.setdefault(name, _why_missing(test, run, unloaded))
+        ordered = {name: messages[name] for name in self._packet.behaviours if name in messages}
+        hangs = any(OUT_OF_TIME in text for text in (*messages.values(), *failures.values()))
+        return Checked(ordered, _aliases(run), hangs or run.exit_code is None, failures, list(unloaded))
+
+    def _run(self, lane: Lane, job: Job, files: Files) -> Run:
+        run = lane.run(self._bench.start, {**job, "report": True}, self._limit, files)
+        for event in run.all(Uncollectable):
+            if (event.missing_module or "").partition(".")[0] in self._packet.packages:
+                event.missing_module = None  # The solution lacks it, and not the interpreter.
         check_environment(self._bench.project, run)
         return run
-
-    def _unloadable(self, run: Run) -> Checked:
-        if run.first(Uncollectable) or not run.first(Collecting):
-            raise CannotAudit("The hidden checks cannot be loaded.", "Check the packet with `audit task verify`.")
-        how = "does not finish" if run.exit_code is None else f"ends the process (exit status {run.exit_code})"
-        return Checked(dict.fromkeys(self._behaviours, f"Importing the solution {how}."), {}, run.exit_code is None)
 
 
 @contextlib.contextmanager
@@ -122,26 +152,37 @@ def open_hidden_checks(packet: Packet, project: Project) -> Iterator[HiddenCheck
         yield HiddenChecks(packet, bench)
 
 
+def _model_tests(packet: Packet) -> dict[str, str]:
+    """The tests of the model suite that are hidden checks, each with its behaviour."""
+    return {test: name for name, behaviour in packet.behaviours.items() for test in behaviour.tests}
+
+
 def _project_of_checks(packet: Packet, project: Project) -> Project:
-    import_path = " ".join(f'"{root}"' for root in project.import_roots)
     files = {
-        "test_hidden.py": _test_module(packet).encode(),
         "hidden_checks.py": packet.checks,
         "audit_checks.py": (PACKAGE / "classroom" / "packets" / "audit_checks.py").read_bytes(),
-        "check_runner.py": (INSIDE / "check_runner.py").read_bytes(),
+        **{name: (INSIDE / name).read_bytes() for name in ("check_runner.py", "model_checks.py")},
     }
-    overlay = {f"{_FOLDER}/{name}": data for name, data in files.items()}
-    overlay[f"{_FOLDER}.ini"] = f"[pytest]\npythonpath = {import_path}\n".encode()
-    arguments = ["-c", f"{_FOLDER}.ini", "--noconftest", f"{_FOLDER}/test_hidden.py"]
-    if project.python == Path(sys.executable) and not metadata.version("pytest").startswith(
-        ("8.0", "8.1", "8.2", "8.3")
-    ):
-        arguments.append("--disable-plugin-autoload")
-    arguments += [f"-pno:{name}" for name in _UNUSED_PLUGINS]
+    test_files = list(dict.fromkeys(test.partition("::")[0] for test in _model_tests(packet)))
+    # The model suite lies where it does beside the reference, so that it finds its helpers and data.
+    model = {path: data for path, data in packet.model.items() if test_files and path not in packet.solution}
+    overlay = {**model, **{f"{_FOLDER}/{name}": data for name, data in files.items()}}
+    overlay[_MODULE] = _test_module(packet).encode()
+    overlay[f"{_FOLDER}.ini"] = _settings(model.get(SETTINGS_FILE, b""), project.import_roots)
+    arguments = ["-c", f"{_FOLDER}.ini", _MODULE, *test_files]
+    if not model:
+        arguments.append("--noconftest")
+        is_new = not metadata.version("pytest").startswith(("8.0", "8.1", "8.2", "8.3"))
+        arguments += ["--disable-plugin-autoload"] * (is_new and project.python == Path(sys.executable))
+        arguments += [f"-pno:{name}" for name in _UNUSED_PLUGINS]
     is_small = sum(len(source.text) for source in project.sources) < _CHARACTERS_FOR_ONE_LANE
     # Package metadata could register a pytest plugin.
     kept = (path for path in project.files if not path.partition("/")[0].lower().endswith((_FOLDER, "-info")))
     suite = {path for path in project.test_files if path.partition("/")[0] not in packet.packages}
+    suite |= {path for path in project.files if path.rpartition("/")[2] == "conftest.py"}
+    if model:  # A test that reads every file of its folder must not meet the candidate's.
+        suite |= {path for path in project.files if is_test_path(f"{path}/")}
+        suite -= {part for source in project.sources for part in (source.path, *map(str, Path(source.path).parents))}
     return replace(
         project,
         files=tuple(path for path in kept if path not in suite),
@@ -151,6 +192,20 @@ def _project_of_checks(packet: Packet, project: Project) -> Project:
         timeout=None,
         jobs=1 if is_small else project.jobs,
     )
+
+
+def _settings(of_the_model: bytes, import_roots: Sequence[str]) -> bytes:
+    """The model suite's own, with the candidate's code on the import path."""
+    parser = configparser.ConfigParser(interpolation=None)
+    parser.read_dict({"pytest": {}})
+    try:
+        parser.read_string(of_the_model.decode("utf-8-sig"), f"model/{SETTINGS_FILE}")
+    except (configparser.Error, UnicodeDecodeError) as error:
+        raise InputError(f"The packet's model/{SETTINGS_FILE} cannot be read: {error}", "Mend it.") from None
+    roots = " ".join(f'"{root}"' for root in (*import_roots, _FOLDER))
+    parser["pytest"]["pythonpath"] = f"{roots} {parser['pytest'].get('pythonpath', '')}"
+    parser.write(text := io.StringIO())
+    return text.getvalue().encode()
 
 
 def _test_module(packet: Packet) -> str:
@@ -166,6 +221,13 @@ def _test_module(packet: Packet) -> str:
         fixtures = ", ".join(name for name in parameters if name != "rng")
         arguments = "".join(f", {name}={None if name == 'rng' else name}" for name in parameters)
         lines.append(f"def test_{behaviour}({fixtures}): runner.run({behaviour!r}{arguments})")
+    if tests := list(_model_tests(packet)):
+        plugin = f"ModelChecks(runner, {tests!r}, {task.public!r}, {task.seed!r}, __file__)"
+        lines += [
+            "from model_checks import ModelChecks",
+            "pytest_plugins = [__name__]",
+            f"def pytest_configure(config): config.pluginmanager.register({plugin})",
+        ]
     return "\n".join(lines) + "\n"
 
 
@@ -174,6 +236,18 @@ def _aliases(run: Run) -> Aliases:
     return event.aliases if event else {}
 
 
-def _counterexample(message: str) -> str:
-    plain = message.removeprefix("audit_checks.Mismatch: ").removeprefix("AssertionError: ")
+def _counterexample(case: Case) -> str:
+    plain = _PREFIX.sub("", case.message)
+    if not case.id.startswith(_MODULE):  # An address would make two grades of one submission differ.
+        plain = f"{case.id.partition('::')[2]}: {_ADDRESS.sub('', plain) or case.outcome}"
     return plain[:_LONGEST_COUNTEREXAMPLE] or "The check fails."
+
+
+def _why_missing(test: str, run: Run, unloaded: Mapping[str, str]) -> str:
+    for name, message in unloaded.items():
+        if test.startswith(name):
+            return f"Importing the solution fails: {message}"[:_LONGEST_COUNTEREXAMPLE]
+    if run.first(Collected):
+        return f"The test {test} is not there to be run."
+    how = "does not finish" if run.exit_code is None else f"ends the process (exit status {run.exit_code})"
+    return f"Importing the solution {how}."

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from auditor.classroom.packets.model import Files, Packet, module_of
-from auditor.core import CannotAudit
+from auditor.core import CannotAudit, InputError
 from auditor.project import choose_interpreter
 
 Modules = Mapping[str, tuple[bool, bytes]]  # by name: whether it is a package, and its marshalled code
@@ -38,6 +38,11 @@ class PreparedTask:
 
 
 def prepare(packet: Packet, *, python: str | None = None, sandbox: bool = True) -> PreparedTask:
+    if not sandbox and (foreign := [name for name, bug in packet.bugs.items() if bug.untrusted]):
+        raise InputError(
+            f"The bug `{foreign[0]}` of {packet.name} is a student's code, which runs only confined.",
+            "Run it confined, without --no-sandbox, or take that bug out of the packet.",
+        )
     interpreter, reason = choose_interpreter(packet.folder, python, None, sandbox=True)
     stand_in = (INSIDE / "stand_in.py").read_bytes()
     changed = [text for files in packet.bug_files.values() for text in files.values()]

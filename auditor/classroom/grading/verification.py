@@ -2,20 +2,21 @@
 
 from __future__ import annotations
 
+import contextlib
 import tempfile
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from auditor.classroom.grading.grader import grade_submission
-from auditor.classroom.grading.hidden_checks import Checked, open_hidden_checks
+from auditor.classroom.grading.hidden_checks import Checked, HiddenChecks, open_hidden_checks
 from auditor.classroom.grading.own_mutants import plant_own
 from auditor.classroom.grading.prepared import PreparedTask
 from auditor.classroom.grading.submission import as_project
 from auditor.classroom.packets.handout import write_new_folder
-from auditor.classroom.packets.model import Packet
+from auditor.classroom.packets.model import Packet, is_test_path
 from auditor.classroom.packets.proof import Proof
 from auditor.core import AuditError, InputError, Mutant
-from auditor.project import Tree
+from auditor.project import Project, Tree
 from auditor.results import Grade, Result
 
 
@@ -26,15 +27,34 @@ def verify_packet(prepared: PreparedTask) -> list[Proof]:
         write_new_folder(solved, {**packet.reference, **packet.model})
         write_new_folder(untouched, packet.starter)
         try:
-            model, starter = grade_submission(prepared, solved), grade_submission(prepared, untouched)
+            model = grade_submission(prepared, solved)
+            # Where tests are all that is handed in, a starter without any is no hand-in.
+            is_hand_in = packet.task.kind != "tests-only" or any(map(is_test_path, packet.starter))
+            starter = [_starter_fails(packet, grade_submission(prepared, untouched))] if is_hand_in else []
         except InputError as error:
             return [Proof("The reference and the starter can be graded.", [error.cause])]
-        proofs = [_full_marks(model), _starter_fails(packet, starter)]
-        if packet.behaviours:
-            proofs = [_reference_is_right(model), *proofs]
-        if packet.behaviours and proofs[0].holds:
-            proofs += _of_the_checks(prepared, solved, model)
-    return proofs
+    proofs = [_full_marks(packet, model), *starter]
+    if not packet.behaviours:
+        return proofs
+    with open_reference(prepared) as (project, checks):
+        checked = checks.check()
+        wrong = [f"{name}: {counterexample}" for name, counterexample in checked.counterexamples.items()]
+        proofs.insert(0, Proof("The reference passes every hidden check.", wrong))
+        return proofs if wrong else [*proofs, *_of_the_checks(packet, project, checks, checked, model)]
+
+
+@contextlib.contextmanager
+def open_reference(prepared: PreparedTask) -> Iterator[tuple[Project, HiddenChecks]]:
+    """The reference with the model suite as a project, and the hidden checks on it."""
+    packet = prepared.packet
+    with tempfile.TemporaryDirectory(prefix="audit-reference-") as temporary:
+        solved = Path(temporary).resolve() / "reference"
+        write_new_folder(solved, {**packet.reference, **packet.model})
+        project = as_project(prepared, Tree(solved, sandbox=True), None)
+        if project is None:
+            raise InputError(f"The reference of {packet.name} has no module to import.", "Check reference/.")
+        with open_hidden_checks(packet, project) as checks:
+            yield project, checks
 
 
 def _grade(result: Result) -> Grade:
@@ -42,14 +62,9 @@ def _grade(result: Result) -> Grade:
     return result.grade
 
 
-def _reference_is_right(model: Result) -> Proof:
-    wrong = [f"{each.id}: {each.counterexample}" for each in _grade(model).behaviours if not each.correct]
-    return Proof("The reference passes every hidden check.", wrong)
-
-
-def _full_marks(model: Result) -> Proof:
-    grade = _grade(model)
-    problems = [f"{row.title}: {row.evidence}" for row in grade.rows if not row.passed]
+def _full_marks(packet: Packet, model: Result) -> Proof:
+    grade, human = _grade(model), {row.id for row in packet.rubric if row.measure == "reviewer"}
+    problems = [f"{row.title}: {row.evidence}" for row in grade.rows if not row.passed and row.id not in human]
     problems += [f"{each.code}: {each.message}" for each in model.findings if each.severity == "error"]
     problems += [f"{test} fails with the reference behind the `public` names." for test in grade.left_out_tests]
     return Proof("The reference and the model suite earn full marks.", problems)
@@ -59,7 +74,7 @@ def _starter_fails(packet: Packet, starter: Result) -> Proof:
     behaviours, problems = _grade(starter).behaviours, []
     if starter.verdict != "fail":
         problems.append("It passes as a submission.")
-    if behaviours and all(each.correct for each in behaviours):
+    if behaviours and packet.task.kind != "tests-only" and all(each.correct for each in behaviours):
         problems.append("It passes every hidden check.")
     problems += [
         f"{each.id} is marked as a regression, but fails in the starter: {each.counterexample}"
@@ -71,21 +86,20 @@ def _starter_fails(packet: Packet, starter: Result) -> Proof:
     return Proof("The untouched starter fails.", problems)
 
 
-def _of_the_checks(prepared: PreparedTask, solved: Path, model: Result) -> Iterator[Proof]:
-    packet, mutants = prepared.packet, model.mutants
-    project = as_project(prepared, Tree(solved, sandbox=True), None)
-    assert project
-    with open_hidden_checks(packet, project) as checks:
-        problems: list[str] = []
-        for name, files in packet.bug_files.items():
-            try:
-                problems += _misdeclared(packet, name, checks.check(files))
-            except AuditError as error:
-                problems.append(f"{name}: {error.cause}")
-        if packet.task.kind == "feature-add":  # Its grade has mutated only what the reference changed.
-            planting = plant_own(project)
-            checks.label(checks.check(), planting.candidates)
-            mutants = planting.mutants
+def _of_the_checks(
+    packet: Packet, project: Project, checks: HiddenChecks, checked: Checked, model: Result
+) -> Iterator[Proof]:
+    problems: list[str] = []
+    for name, files in packet.bug_files.items():
+        try:
+            problems += _misdeclared(packet, name, checks.check(files))
+        except AuditError as error:
+            problems.append(f"{name}: {error.cause}")
+    mutants = model.mutants
+    if packet.task.kind in ("feature-add", "tests-only"):  # Their grades need not have tried every mutant.
+        planting = plant_own(project)
+        checks.label(checked, planting.candidates)
+        mutants = planting.mutants
     yield Proof("Each named bug breaks what it declares.", problems)
     missed = [f"{bug.id} is not caught." for bug in _grade(model).bugs if not bug.caught]
     yield Proof("The model suite catches each named bug.", missed)

@@ -33,6 +33,7 @@ Seconds = Annotated[float, Meta(gt=0, le=3600)]
 
 class Behaviour(Struct, kw_only=True, frozen=True, forbid_unknown_fields=True):
     title: Text
+    tests: tuple[str, ...] = ()  # test functions of the model suite that are its check, as "path::name"
     group: str | None = None
     regression: bool = False  # it works in the starter
     composite: bool = False  # its check mixes the other behaviours, so it does not say which rule is broken
@@ -54,6 +55,8 @@ class Bug(Struct, kw_only=True, frozen=True, forbid_unknown_fields=True):
     replace: str | None = None
     file: str | None = None
     edits: tuple[Edit, ...] = ()
+    files: dict[str, str] = {}  # whole texts, in place of the reference's or beside them
+    untrusted: bool = False  # a stranger wrote it, so it runs only confined
 
 
 class Dismissal(Struct, kw_only=True, frozen=True, forbid_unknown_fields=True):

@@ -7,7 +7,7 @@ import re
 from pathlib import Path
 
 from auditor.classroom.packets.model import BRIEF_FILE, TASK_FILE, Files, Packet
-from auditor.core import InputError
+from auditor.core import InputError, remove
 
 _SCAFFOLD = Path(__file__).with_name("scaffold")
 # The scaffold's files carry it, so that no tool takes them for a part of audit.
@@ -23,18 +23,38 @@ def scaffold(target: Path) -> None:
     """A small packet that verifies, named after its folder."""
     templates = sorted(_SCAFFOLD.rglob(f"*{_TEMPLATE_SUFFIX}"))
     files = {path.relative_to(_SCAFFOLD).with_suffix("").as_posix(): path.read_bytes() for path in templates}
-    name = re.sub(r"[^A-Za-z0-9_.-]+", "-", os.path.basename(os.path.abspath(target))).strip("-_.") or "task"
-    files[TASK_FILE] = files[TASK_FILE].replace(b"@NAME@", name.encode())
+    files[TASK_FILE] = files[TASK_FILE].replace(b"@NAME@", name_after(target).encode())
     write_new_folder(target, files)
 
 
-def write_new_folder(target: Path, files: Files) -> None:
+def name_after(folder: Path) -> str:
+    return re.sub(r"[^A-Za-z0-9_.-]+", "-", os.path.basename(os.path.abspath(folder))).strip("-_.") or "task"
+
+
+def require_new_folder(target: Path) -> None:
     try:
         if os.path.lexists(target) and (not target.is_dir() or any(target.iterdir())):
             raise InputError(f"{target} exists, and is not an empty folder.", "Give a new or an empty folder.")
+    except OSError as error:
+        raise _unwritable(target, error) from None
+
+
+def write_new_folder(target: Path, files: Files) -> None:
+    """All of the files, or none."""
+    require_new_folder(target)
+    ours = {target / path.partition("/")[0] for path in files} if os.path.lexists(target) else {target}
+    try:
         target.mkdir(parents=True, exist_ok=True)
         for path, data in files.items():
             (target / path).parent.mkdir(parents=True, exist_ok=True)
             (target / path).write_bytes(data)
-    except OSError as error:
-        raise InputError(f"Cannot write to {target}: {error.strerror}.", "Give a folder that you may write.") from None
+    except BaseException as error:
+        for made in filter(os.path.lexists, ours):
+            remove(made)
+        if isinstance(error, OSError):
+            raise _unwritable(target, error) from None
+        raise
+
+
+def _unwritable(target: Path, error: OSError) -> InputError:
+    return InputError(f"Cannot write to {target}: {error.strerror}.", "Give a folder that you may write.")

@@ -81,7 +81,9 @@ def _assemble(folder: Path, task: TaskFile, unfinished: bool) -> Packet:
         name: Behaviour(title=given) if isinstance(given, str) else given for name, given in task.behaviours.items()
     }
     _check_declarations(task, behaviours, solution)
-    checks = (folder / CHECKS_FILE).read_bytes() if behaviours else b""
+    _check_tests(behaviours, model)
+    has_checks = any(not each.tests for each in behaviours.values())
+    checks = (folder / CHECKS_FILE).read_bytes() if has_checks or (folder / CHECKS_FILE).exists() else b""
     bug_files = {name: apply_bug(name, bug, solution) for name, bug in task.bugs.items()}
     for path, data in solution.items():
         _parse(data, f"The reference's {path}")
@@ -135,6 +137,19 @@ def _check_declarations(task: TaskFile, behaviours: Mapping[str, Behaviour], sol
             raise PacketProblem(f"Bug `{name}` must break a behaviour that is not composite.")
 
 
+def _check_tests(behaviours: Mapping[str, Behaviour], model: Files) -> None:
+    owners: dict[str, str] = {}
+    for name, behaviour in behaviours.items():
+        for test in behaviour.tests:
+            path, _, function = test.partition("::")
+            if path not in model or not all(map(str.isidentifier, function.split("::"))):
+                raise PacketProblem(
+                    f"Behaviour `{name}` has the test {test!r}; write 'path::function', with a path inside model/."
+                )
+            if owners.setdefault(test, name) != name:
+                raise PacketProblem(f"The test {test} checks both `{owners[test]}` and `{name}`; it can check one.")
+
+
 def _check_parameters(checks: bytes, behaviours: Mapping[str, Behaviour]) -> dict[str, tuple[str, ...]]:
     found: dict[str, tuple[str, ...]] = {}
     for node in _parse(checks, CHECKS_FILE).body:
@@ -144,9 +159,9 @@ def _check_parameters(checks: bytes, behaviours: Mapping[str, Behaviour]) -> dic
                 raise PacketProblem(f"{CHECKS_FILE} defines {node.name} twice.")
             found[name] = tuple(argument.arg for argument in node.args.args)
     require_known(found, behaviours, f"A function of {CHECKS_FILE}", "behaviour")
-    if missing := [name for name in behaviours if name not in found]:
+    if missing := [name for name, each in behaviours.items() if name not in found and not each.tests]:
         raise PacketProblem(f"{CHECKS_FILE} has no function {_CHECK_PREFIX}{missing[0]} for that behaviour.")
-    return {name: found[name] for name in behaviours}
+    return {name: found[name] for name in behaviours if name in found}
 
 
 def _parse(data: bytes, what: str) -> ast.Module:

@@ -14,6 +14,7 @@ Files = Mapping[str, bytes]  # by relative path, with "/"
 TASK_FILE = "task.toml"
 BRIEF_FILE = "BRIEF.md"
 CHECKS_FILE = "checks.py"
+SETTINGS_FILE = "pytest.ini"  # in model/, for those of its tests that are hidden checks
 
 
 @dataclass(frozen=True)
@@ -26,9 +27,9 @@ class Packet:
     model: Files  # the model suite alone
     solution: Files  # the Python files of `reference` that are no tests
     checks: bytes
-    check_parameters: Mapping[str, tuple[str, ...]]  # by behaviour
+    check_parameters: Mapping[str, tuple[str, ...]]  # by behaviour, for those that `checks` has
     behaviours: Mapping[str, Behaviour]
-    bug_files: Mapping[str, Files]  # for each named bug, the files of `solution` that it changes
+    bug_files: Mapping[str, Files]  # for each named bug, the files that it changes in `solution`, or adds
     rubric: tuple[Row, ...]  # each row lists its behaviours or bugs in full
     pass_mark: float
     digest: str

@@ -25,7 +25,7 @@ class CheckRunner:
     def __init__(self, checks: str, public_modules: Sequence[str], seed: int, seconds: float) -> None:
         self._seed = seed
         self._seconds = seconds
-        self._share = 1.0
+        self.hangs = 0
         self._checks: Any = None
         self._import_error: Exception | None = None
         # Collection never fails, so each behaviour gets an outcome of its own.
@@ -47,31 +47,34 @@ class CheckRunner:
             getattr(self._checks, f"check_{behaviour}")(**arguments)
 
     @contextlib.contextmanager
-    def _limited(self) -> Iterator[None]:
-        seconds = self._seconds * self._share
+    def timed(self) -> Iterator[None]:
+        seconds = self._seconds * (_SHARE_AFTER_A_HANG if self.hangs else 1)
         timers = []
         if hasattr(signal, "setitimer"):
             timers = [(signal.SIGPROF, signal.ITIMER_PROF, 1), (signal.SIGALRM, signal.ITIMER_REAL, _WALL_FACTOR)]
-        handlers = [signal.signal(number, _give_up) for number, _, _ in timers]
+        handlers = [signal.signal(number, self._give_up) for number, _, _ in timers]
         try:
             for _, timer, factor in timers:
                 signal.setitimer(timer, seconds * factor)
             yield
-        except _OutOfTime:
-            self._share = _SHARE_AFTER_A_HANG
-            raise AssertionError(f"The solution {OUT_OF_TIME}.") from None
-        except Exception:
-            raise
-        except BaseException as error:
-            if type(error).__name__ == "Failed":  # from pytest.fail and pytest.raises
-                raise AssertionError(str(error)) from None
-            # Neither an exit nor a skip gets a solution past a check.
-            raise AssertionError(f"The solution raised {error!r}.") from None
         finally:
             for (number, timer, _), handler in zip(timers, handlers, strict=True):
                 signal.setitimer(timer, 0)
                 signal.signal(number, handler)
 
+    @contextlib.contextmanager
+    def _limited(self) -> Iterator[None]:
+        try:
+            with self.timed():
+                yield
+        except Exception:
+            raise
+        except BaseException as error:
+            if isinstance(error, _OutOfTime) or type(error).__name__ == "Failed":  # from pytest.fail and pytest.raises
+                raise AssertionError(str(error)) from None
+            # Neither an exit nor a skip gets a solution past a check.
+            raise AssertionError(f"The solution raised {error!r}.") from None
 
-def _give_up(number: int, frame: object) -> NoReturn:
-    raise _OutOfTime
+    def _give_up(self, number: int, frame: object) -> NoReturn:
+        self.hangs += 1
+        raise _OutOfTime(f"The solution {OUT_OF_TIME}.")

@@ -1,0 +1,105 @@
+"""The `task.toml` and the brief of a generated packet, for a person to go on editing."""
+
+from __future__ import annotations
+
+import ast
+import re
+from collections.abc import Iterator, Sequence
+
+from auditor.classroom.authoring.fair_tests import find_definition
+from auditor.classroom.authoring.proposals import Proposal, as_toml, in_words, unused
+from auditor.classroom.authoring.toml_text import toml_comment, toml_fields, toml_key, toml_string, toml_value
+from auditor.classroom.packets.format import COUNTING_MEASURES, Behaviour, TaskFile
+from auditor.classroom.packets.model import Files
+from auditor.core import Mutant, plural
+
+_ABOUT = ("format", "name", "title", "kind", "topic", "difficulty", "public", "cli", "check_seconds")
+_LONGEST_TITLE = 100
+_LONGEST_CODE = 60
+
+
+def behaviours_of(tests: Sequence[str], model: Files) -> dict[str, str | Behaviour]:
+    """One for each test function, titled by its docstring or else by its name."""
+    found: dict[str, str | Behaviour] = {}
+    taken: set[str] = set()
+    for test in tests:
+        path, *names = test.split("::")
+        words = [in_words(re.sub(r"^[Tt]ests?_?|(Test(s|Case)?)$", "", name)) for name in names]
+        node = find_definition(ast.parse(model[path]), names)
+        title = ((node and ast.get_docstring(node)) or "").partition("\n")[0].strip().rstrip(".")
+        if not 0 < len(title) <= _LONGEST_TITLE:
+            title = ": ".join(filter(None, words)) or names[-1]
+        name = re.sub(r"\W+", "_", (words[-1] or names[-1]).lower())
+        found[unused(name, taken, "_")] = Behaviour(title=title, tests=(test,))
+    return found
+
+
+def title_of(readme: str, name: str) -> str:
+    heading = re.match(r"#+ *(.+?)[ #]*$|(?:[=-]{3,}\n)?(.+)\n[=-]{3,}$", readme, re.MULTILINE)
+    return (heading[1] or heading[2]).strip() if heading else in_words(name) or name
+
+
+def describe(mutant: Mutant) -> str:
+    before, after = (" ".join(code.split())[:_LONGEST_CODE] for code in (mutant.original, mutant.replacement))
+    return f"{mutant.file}:{mutant.line}, `{before}` to `{after}`"
+
+
+def task_text(task: TaskFile, bugs: Sequence[Proposal], missed: Sequence[Mutant]) -> str:
+    lines = toml_fields(task, _ABOUT)
+    if task.rubric:
+        lines += ["", "rubric = [", *(f"    {toml_value(row)}," for row in task.rubric), "]"]
+    lines += ["", "# Each is checked by tests in model/. Candidates read the titles, and the hints of the bugs."]
+    lines += ["[behaviours]", *(f"{toml_key(name)} = {toml_value(each)}" for name, each in task.behaviours.items())]
+    lines += as_toml(bugs).split("\n")
+    if missed:
+        lines += ["[[dismissed]]", 'reason = "The tests in model/ miss it."', "mutants = ["]
+        lines += [*(f"    {toml_string(each.id)},  {toml_comment(describe(each))}" for each in missed), "]", ""]
+    return "\n".join(lines)
+
+
+def brief_text(task: TaskFile, readme: str, model: Files) -> str:
+    """The README, and then what grading demands beyond it."""
+    behaviours = [each for each in task.behaviours.values() if isinstance(each, Behaviour)]
+    if readme:
+        parts = [readme]
+    else:
+        rules = "\n".join(dict.fromkeys(f"- {each.title}" for each in behaviours))
+        parts = [f"# {task.title}", "The starter has the signatures and their docstrings. These are checked:", rules]
+    names = [f"- `{entry.replace(':', '.')}`" for entry in task.public]
+    names += [f"- `python -m {task.cli}`"] * bool(task.cli)
+    if task.kind == "tests-only":
+        job = "Hand in only tests. They must pass on a right solution, which takes the place of the starter's stubs."
+    else:
+        job = "Complete the starter, and write tests for it."
+    parts += ["## What to hand in", f"{job} These names are fixed:", "\n".join(names)]
+    demands = (
+        f"- {each.title}: `{pattern}`"
+        for each in behaviours
+        for pattern in _message_patterns(each.tests[0], model)
+        if pattern not in readme
+    )
+    if listed := "\n".join(dict.fromkeys(demands)):
+        parts += ["The message of an error must match:", listed]
+    parts.append(" ".join(["Put your tests under `tests/`; pytest runs them.", *_thresholds(task)]))
+    return "\n\n".join(parts) + "\n"
+
+
+def _thresholds(task: TaskFile) -> Iterator[str]:
+    for row in task.rubric:
+        if row.mandatory and row.measure in COUNTING_MEASURES:
+            yield f"Write at least {plural(int(row.at_least or 1), 'distinct case')}."
+        elif row.mandatory and row.measure == "named-bugs":
+            yield f"The tests must catch {row.at_least or 100:g}% of the bugs that we plant in a right solution."
+
+
+def _message_patterns(test: str, model: Files) -> Iterator[str]:
+    """Nobody could guess them."""
+    path, *names = test.split("::")
+    node = find_definition(ast.parse(model[path]), names)
+    for call in (each for each in (ast.walk(node) if node else ()) if isinstance(each, ast.Call)):
+        called, given = ast.unparse(call.func), []
+        if called.endswith(("raises", "warns")):
+            given = [each.value for each in call.keywords if each.arg == "match"]
+        elif called.endswith(("assertRaisesRegex", "assertWarnsRegex")):
+            given = call.args[1:2]
+        yield from (str(each.value) for each in given if isinstance(each, ast.Constant))
