@@ -76,7 +76,7 @@ def generate_packet(request: Request, observer: Observer) -> Generated:
             draft.leave_out(unfit)
         observer.stage("Verifying the packet")
         prepared = draft.prepare()
-        proofs = verify_packet(prepared)
+        proofs = verify_packet(prepared, draft.grade)
     write_new_folder(request.target, draft.files())
     refused, has_readme = draft.versions.refused, bool(material.readme)
     return Generated(prepared.packet, proofs, draft.mutants, draft.missed, draft.unfit, refused, has_readme)
@@ -126,6 +126,7 @@ class _Draft:
         self._rubric: tuple[Row, ...] = ()
         self.versions, self.mutants = Versions(), 0
         self.missed: list[Mutant] = []
+        self.grade: Result | None = None  # of the instructor's work, if it holds for the finished packet
 
     def leave_out(self, unfit: Mapping[str, str]) -> None:
         self.unfit |= {test: self._private.get(test, reason) for test, reason in unfit.items()}
@@ -210,6 +211,7 @@ class _Draft:
                 self.versions.refused[name] = "your tests do not catch it through the public names"
         self._bugs = [each for each in self._bugs if each.name in caught]
         short = {row.id: int(row.points) for row in result.grade.rows if not row.passed}
+        self.grade = None if short or len(caught) < len(packet.bugs) else result
         self._rubric = tuple(_within_reach(row, short.get(row.id)) for row in packet.rubric)
         return {}
 

@@ -33,7 +33,7 @@ def bound_by(node: ast.stmt) -> list[str]:
 
 
 class Surface:
-    """A function or a constant that neither the tests nor the brief name is the reference's own affair."""
+    """What neither the tests nor the brief name is the reference's own affair, unless the `whole` is asked for."""
 
     def __init__(self, reference: Files, model: Files, readme: str, *, whole: bool) -> None:
         self._trees = {path: ast.parse(data) for path, data in reference.items()}
@@ -45,8 +45,12 @@ class Surface:
             for node in tree.body:
                 if bound_by(node) == ["__all__"]:
                     named.update(re.findall(r"\w+", ast.unparse(node)))
-                elif isinstance(node, (ast.ClassDef, *(_FUNCTIONS if whole else ()))) or self._is_own_import(node):
-                    named.update(bound_by(node) if path.endswith("__init__.py") or not _is_import(node) else ())
+                elif _is_import(node):
+                    named.update(bound_by(node) if path.endswith("__init__.py") and self._is_own_import(node) else ())
+                elif _is_exception(node) or (whole and isinstance(node, (*_FUNCTIONS, ast.ClassDef))):
+                    named.update(bound_by(node))
+        asked = [node for tree in self._trees.values() for node in tree.body if named.intersection(bound_by(node))]
+        named.update(*map(_types_in_signatures, asked))
         self._named = {name for name in named if not name.startswith("_")}
         self._text = b"\n".join(tests).decode(errors="replace")
         self._defined = {
@@ -177,6 +181,18 @@ class _Stubs:
 
 def _is_import(node: ast.stmt) -> bool:
     return isinstance(node, ast.Import | ast.ImportFrom)
+
+
+def _is_exception(node: ast.stmt) -> bool:
+    bases = node.bases if isinstance(node, ast.ClassDef) else []
+    return any(ast.unparse(base).endswith(("Error", "Exception", "Warning")) for base in bases)
+
+
+def _types_in_signatures(node: ast.stmt) -> set[str]:
+    members = node.body if isinstance(node, ast.ClassDef) else [node]
+    functions = [each for each in members if isinstance(each, _FUNCTIONS) and not is_private(each.name)]
+    types = [kind for each in functions for kind in (each.returns, *(a.annotation for a in each.args.args)) if kind]
+    return set(re.findall(r"\w+", " ".join(map(ast.unparse, types))))
 
 
 def _origin(path: str, node: ast.ImportFrom) -> str:

@@ -28,7 +28,7 @@ def generation_summary(made: Generated, folder: Path, screen: Screen) -> str:
     for mutant in made.missed:
         page.paragraph(describe(mutant), lead="* ")
     if made.missed:
-        page.paragraph("Where one matters, add a test and make the packet again: no hidden check notices it.")
+        page.paragraph("No hidden check notices these. Where one matters, add a test and start again.")
     page.heading("Next")
     brief = "Read" if made.has_readme else "There was no README, so write the rules into"
     page.paragraph(f"{brief} {BRIEF_FILE}: it must state all that your tests demand.", lead="* ")

@@ -20,14 +20,15 @@ from auditor.project import Project, Tree
 from auditor.results import Grade, Result
 
 
-def verify_packet(prepared: PreparedTask) -> list[Proof]:
+def verify_packet(prepared: PreparedTask, model: Result | None = None) -> list[Proof]:
+    """`model` is the grade of the reference with the model suite, where the caller has it."""
     packet = prepared.packet
     with tempfile.TemporaryDirectory(prefix="audit-verify-") as temporary:
         solved, untouched = Path(temporary).resolve() / "reference", Path(temporary).resolve() / "starter"
         write_new_folder(solved, {**packet.reference, **packet.model})
         write_new_folder(untouched, packet.starter)
         try:
-            model = grade_submission(prepared, solved)
+            model = model or grade_submission(prepared, solved)
             # Where tests are all that is handed in, a starter without any is no hand-in.
             is_hand_in = packet.task.kind != "tests-only" or any(map(is_test_path, packet.starter))
             starter = [_starter_fails(packet, grade_submission(prepared, untouched))] if is_hand_in else []
