@@ -84,8 +84,8 @@ def generate_packet(request: Request, observer: Observer) -> Generated:
 
 def _run_own_tests(request: Request, files: Files, folder: Path) -> tuple[Material, Baseline]:
     where, remedy = request.solution, "Give the folder with your solution and its tests, where pytest passes."
-    if not any(path.endswith(".py") and b"def test" in data for path, data in files.items()):
-        raise InputError(f"{where} has no tests.", remedy)
+    if not any(path.endswith(".py") for path in files):
+        raise InputError(f"{where} has no Python files.", remedy)
     write_new_folder(folder, files)
     try:
         project = discover(folder, Options(sandbox=True))
@@ -111,7 +111,9 @@ class _Draft:
         self._material = material
         self._scratch = scratch
         self._model, cut = without_private(material.model, material.reference)
-        cases = [case for case in baseline.cases if case.file and case.file.endswith(".py") and case.file in self._model]
+        cases = [
+            case for case in baseline.cases if case.file and case.file.endswith(".py") and case.file in self._model
+        ]
         self._tests = list(dict.fromkeys(case.place[0] for case in cases if case.outcome == "passed"))
         self.unfit = {c.place[0]: "it is skipped or expected to fail" for c in cases if c.place[0] not in self._tests}
         self._private = {
