@@ -81,6 +81,8 @@ def sort_out(project: Project, files: Files) -> Material:
         names = imported_names(tree, users := list(users))
         words = {part for name in names for part in name.removeprefix("src.").split(".")[:1]}
         words |= {name for user in users for name in re.findall(r"(\w+)\.py[\"']", tree.skim(user))}
+        # Tests inside a package may import it by dots alone.
+        words |= {user.removeprefix("src/").partition("/")[0] for user in users if "from ." in tree.skim(user)}
         return {path for path, top in tops.items() if top in words and top != "__init__"}
 
     used = used_by(project.test_files)

@@ -147,6 +147,12 @@ def test_modules_are_imported_by_their_own_names(tmp_path, path, module, place):
     assert material.model["tests/test_it.py"].decode() == suite_importing("calc")
 
 
+def test_tests_inside_a_package_lead_to_it(tmp_path):
+    suite = "from ..calc import double\ndef test_it():\n    assert double(1) == 2\n"
+    files = {"p/__init__.py": "", "p/calc.py": CODE, "p/tests/__init__.py": "", "p/tests/test_it.py": suite}
+    assert list(sorted_out(tmp_path, files).reference) == ["p/__init__.py", "p/calc.py"]
+
+
 def test_a_students_code_does_not_name_them():
     code = '''"""By Zoë Max Okafor."""
 __author__ = "Z. O."
