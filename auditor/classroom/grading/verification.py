@@ -34,7 +34,7 @@ def verify_packet(prepared: PreparedTask, model: Result | None = None) -> list[P
             starter = [_starter_fails(packet, grade_submission(prepared, untouched))] if is_hand_in else []
         except InputError as error:
             return [Proof("The reference and the starter can be graded.", [error.cause])]
-    proofs = [_full_marks(packet, model), *starter]
+    proofs = [_full_marks(model), *starter]
     if not packet.behaviours:
         return proofs
     with open_reference(prepared) as (project, checks):
@@ -63,9 +63,9 @@ def _grade(result: Result) -> Grade:
     return result.grade
 
 
-def _full_marks(packet: Packet, model: Result) -> Proof:
-    grade, human = _grade(model), {row.id for row in packet.rubric if row.measure == "reviewer"}
-    problems = [f"{row.title}: {row.evidence}" for row in grade.rows if not row.passed and row.id not in human]
+def _full_marks(model: Result) -> Proof:
+    grade = _grade(model)
+    problems = [f"{row.title}: {row.evidence}" for row in grade.rows if not row.passed]
     problems += [f"{each.code}: {each.message}" for each in model.findings if each.severity == "error"]
     problems += [f"{test} fails with the reference behind the `public` names." for test in grade.left_out_tests]
     return Proof("The reference and the model suite earn full marks.", problems)
