@@ -118,7 +118,7 @@ def propose(name: str, count: int, from_class: Path | None, python: str | None, 
 
         found = propose_from_class(packet, from_class.expanduser(), count, python, ProgressLines(sys.stderr))
         emit(sys.stderr, class_summary(found, Screen.of(sys.stderr)))
-        proposals, otherwise = found.proposals, "no new wrong solution gets past half of the suites"
+        proposals, otherwise = found.proposals, "no hand-in can be added as a bug"
     else:
         proposals = propose_bugs(prepare(packet, python=python, sandbox=sandbox), count)
         otherwise = "no further mutant of the reference breaks a behaviour"
