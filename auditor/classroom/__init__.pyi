@@ -1,7 +1,12 @@
 from .authoring.bug_search import propose_bugs as propose_bugs
+from .authoring.class_bugs import propose_from_class as propose_from_class
 from .authoring.drafts import write_drafts as write_drafts
+from .authoring.generating import Request as Request
+from .authoring.generating import generate_packet as generate_packet
 from .authoring.manifest import read_manifest as read_manifest
 from .authoring.proposals import as_toml as as_toml
+from .authoring.summaries import class_summary as class_summary
+from .authoring.summaries import generation_summary as generation_summary
 from .autograder.export import export_autograder as export_autograder
 from .batch.orders import Terms as Terms
 from .batch.output import COHORT_PAGE as COHORT_PAGE
