@@ -25,7 +25,7 @@ PROJECT = {
     "tests/test_intervals.py": TESTS,
 }
 # It fails before any of it runs, which makes it cheap to grade.
-UNSOLVED = {"pyproject.toml": SETTINGS, "tests/test_intervals.py": TESTS}
+UNSOLVED = {"pyproject.toml": SETTINGS, "scripts/try_it.py": b"import slotmerge\n"}
 
 
 def under(folder, files):

@@ -12,7 +12,6 @@ import pytest
 from sample_batches import (
     PROJECT,
     SUBMISSIONS,
-    TESTS,
     UNSOLVED,
     audit_batch,
     files_of,
@@ -130,7 +129,7 @@ def test_only_what_changed_is_graded_again(tmp_path, graded, monkeypatch):
     assert regraded() == []
     assert files_of(out) == before
 
-    write(export / "b", {"tests/test_intervals.py": TESTS + b"\n"})
+    write(export / "b", {"scripts/more.py": ""})
     (out / ".audit-batch" / f"{grades(out)['c']['alias']}.json").write_text("{")
     write(out / "reports" / "a", {"my notes.txt": "mine"})
     shutil.rmtree(export / "a")
@@ -139,6 +138,8 @@ def test_only_what_changed_is_graded_again(tmp_path, graded, monkeypatch):
     assert files_of(out / "reports" / "a") == {"my notes.txt": b"mine"}
 
     write(task, {"BRIEF.md": "Another brief."})
+    assert regraded() == []
+    write(task, {"checks.py": (task / "checks.py").read_bytes() + b"\n"})
     assert regraded() == ["b", "c"]
     for fingerprint in ("of_tool", "of_interpreter"):
         monkeypatch.setattr(fingerprints, fingerprint, lambda *_: "another")
