@@ -23,6 +23,7 @@ from auditor.worker.protocol.events import (
 from auditor.worker.protocol.orders import Job
 
 _MOST_SHADOWED = 8
+_STALL_SECONDS, _STALL_FACTOR = 0.3, 5
 
 Declined = str  # why a step gives no verdict
 
@@ -106,12 +107,15 @@ class Runner:
         job: Job = {**attempt.job, **attempt.mutation}
         if plan.finds_every_killer:
             job |= {"keep_going": True, "list_tests": True, "omit": []}
+        limit, files = self.limit(lane, attempt.start), plan.candidate.files()
         while True:
-            limit, files = self.limit(lane, attempt.start), plan.candidate.files()
             yield (run := lane.run(attempt.start, job, limit, files, shadowed=attempt.shadowed))
             if not plan.finds_every_killer or self._doubt(run, attempt) or not _broke_off(run):
                 return
             job["omit"].append(run.started[-1])
+            if run.exit_code is None and attempt.start == "trunk":  # The status is known, and each test may hang too.
+                slowest = max(self.baseline.cases[index].seconds for index in self.baseline.kept)
+                limit = replace(limit, stall=_STALL_SECONDS + _STALL_FACTOR * slowest)
 
     def _doubt(self, run: Run, attempt: Attempt) -> Declined | None:
         if fault := run.first(Fault):

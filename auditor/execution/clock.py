@@ -37,6 +37,7 @@ class Clock:
         self._progress = progress
         self._began = self._last_change = time.monotonic()
         self._last_progress = 0
+        self._queued_at_last_change = 0.0
 
     @property
     def elapsed(self) -> float:
@@ -59,12 +60,19 @@ class Clock:
         return [self._pid, *descendants(self._pid)] if sys.platform == "linux" else []
 
     def _has_run_out(self) -> bool:
-        now, total = time.monotonic(), self._limit.total
+        now, total, stall = time.monotonic(), self._limit.total, self._limit.stall
         if (progress := self._progress()) != self._last_progress:
             self._last_progress, self._last_change = progress, now
-        if now - self._last_change > self._limit.stall or self.elapsed > _MOST_STRETCH * total:
+            self._queued_at_last_change = self._queued() if stall < math.inf else 0.0
+        silence = now - self._last_change
+        if silence > _MOST_STRETCH * stall or self.elapsed > _MOST_STRETCH * total:
             return True
-        return self.elapsed > total and self.elapsed - sum(map(_seconds_queued, self._family())) > total
+        if silence > stall and silence - max(0.0, self._queued() - self._queued_at_last_change) > stall:
+            return True
+        return self.elapsed > total and self.elapsed - self._queued() > total
+
+    def _queued(self) -> float:
+        return sum(map(_seconds_queued, self._family()))
 
 
 def _is_asleep(pids: list[int]) -> bool:

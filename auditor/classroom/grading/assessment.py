@@ -55,7 +55,7 @@ def assess(
         checking = background.submit(checks.check) if checks else None
         planting = plant_own(project, changed_from=packet.starter if packet.task.kind == "feature-add" else None)
         checked = checking.result() if checking else Checked({}, {})
-        labelling = background.submit(checks.label, checked, planting.candidates) if checks else None
+        labelling = background.submit(checks.label, checked, planting.candidates, cli_last=True) if checks else None
         if checked.hangs:
             # The tests will hang too, and the usual patience would be spent on each of them in turn.
             bench.close()

@@ -74,13 +74,22 @@ class HiddenChecks:
         """The solution, or the solution with `files` changed."""
         return self._bench.do(lambda lane: self._check(lane, files or {}))
 
-    def label(self, checked: Checked, candidates: Sequence[Candidate]) -> dict[str, frozenset[Place]]:
+    def label(
+        self, checked: Checked, candidates: Sequence[Candidate], *, cli_last: bool = False
+    ) -> dict[str, frozenset[Place]]:
         """Sets what each mutant `breaks`, of the behaviours that the solution gets right.
 
+        With `cli_last`, the command line, whose checks start a program each, is tried only where nothing else breaks.
         Returns the kill matrix: by mutant id, the cases that fail.
         """
-        matrix = {}
-        if baseline := self._baseline(checked):
+        matrix: dict[str, frozenset[Place]] = {}
+        if not (whole := self._baseline(checked)):
+            return matrix
+        owners = (self._packet.behaviours[self._owners[case.place[0]]] for case in whole.cases)
+        of_cli = frozenset(index for index, behaviour in enumerate(owners) if behaviour.cli and cli_last)
+        library = replace(whole, discredited=whole.discredited | of_cli)
+        for baseline in [library, whole] if of_cli and library.kept else [whole]:
+            candidates = [candidate for candidate in candidates if not matrix.get(candidate.mutant.id)]
             found = Judge(self._bench, baseline, candidates, _STEP_FLOOR).killers(candidates)
             for candidate, killers in zip(candidates, found, strict=True):
                 places = matrix[candidate.mutant.id] = frozenset(baseline.cases[index].place for index in killers)
