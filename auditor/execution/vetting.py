@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import json
 import subprocess
+import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import msgspec
@@ -89,8 +91,12 @@ def _batches(sources: Sequence[SourceFile], mutants: Sequence[Mutant]) -> Iterat
 
 
 def _ask(project: Project, order: dict[str, object]) -> Any:
+    command, given = [str(project.python), "-I", "-S", str(BOOT_SCRIPT), "vet"], json.dumps(order).encode()
     try:
-        worker = Guard().run([project.python, "-I", "-S", BOOT_SCRIPT, "vet"], json.dumps(order).encode(), _PATIENCE)
+        if project.python == Path(sys.executable):
+            worker = subprocess.run(command, input=given, capture_output=True, timeout=_PATIENCE)
+        else:  # The project's own may be any program.
+            worker = Guard().run(command, given, _PATIENCE)
         reply = json.loads(worker.stdout)
     except (OSError, subprocess.TimeoutExpired) as error:
         raise cannot_start(project, getattr(error, "strerror", None) or "It did not answer.") from None

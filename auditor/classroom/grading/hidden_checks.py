@@ -199,6 +199,7 @@ def _project_of_checks(packet: Packet, project: Project) -> Project:
         test_files=tuple(path for path in overlay if path.endswith(".py")),
         pytest_args=tuple(arguments),
         timeout=None,
+        switched_off=project.switched_off | {"infection"},  # Checks catch nearly all, so it would spare no run.
         jobs=1 if is_small else project.jobs,
     )
 
