@@ -71,7 +71,9 @@ class BugSearch:
         chosen: dict[Killers, Proposal] = {}
         is_settled = False
         while not is_settled:  # A mutant that cannot serve makes room for those that it implied.
-            is_settled, hardest = True, least_redundant(matrix)
+            # Ordinary examples often lie on a limit. That makes its slip look easy, though most suites would miss it.
+            at_limits = {m.id: matrix[m.id] for m in self.planting.mutants if m.family == "boundary" and m.id in matrix}
+            is_settled, hardest = True, least_redundant(matrix) | least_redundant(at_limits)
             mutants = [mutant for mutant in self.planting.mutants if mutant.id in hardest]
             for mutant, behaviour in in_order_of_promise(self._packet, mutants):
                 if len(chosen) == count or (killers := matrix[mutant.id]) in chosen or killers in taken:

@@ -40,7 +40,9 @@ def title_of(readme: str, name: str) -> str:
 
 
 def describe(mutant: Mutant) -> str:
-    before, after = (" ".join(code.split())[:_LONGEST_CODE] for code in (mutant.original, mutant.replacement))
+    before, after = (" ".join(code.split()) for code in (mutant.original, mutant.replacement))
+    if max(len(before), len(after)) > _LONGEST_CODE:
+        return f"{mutant.file}:{mutant.line}, {mutant.operator} on lines {mutant.line} to {mutant.end_line}"
     return f"{mutant.file}:{mutant.line}, `{before}` to `{after}`"
 
 

@@ -203,3 +203,15 @@ def test_a_wrong_solution_that_few_suites_catch_becomes_a_bug(made, tmp_path, ca
     assert main(["task", "verify", str(task)]) == 0
     assert main(["task", "verify", str(task), "--no-sandbox"]) == 2
     assert "only confined" in " ".join(capsys.readouterr().err.split())
+
+
+@pytest.mark.slow
+def test_a_slip_at_a_limit_stays_a_bug_where_ordinary_examples_lie_on_that_limit(tmp_path):
+    code = "def problems(word):\n    return ['short'] * (len(word) < 3) + ['loud'] * word.isupper()\n"
+    cases = {"fine": ("abc", []), "short": ("ab", ["short"]), "loud": ("ABC", ["loud"])}
+    tests = "".join(
+        f"def test_{name}():\n    assert problems({w!r}) == {found}\n" for name, (w, found) in cases.items()
+    )
+    write_tree(tmp_path / "solution", {"words.py": code, "test_words.py": f"from words import problems\n{tests}"})
+    assert main(["task", "new", str(tmp_path / "task"), "--from", str(tmp_path / "solution"), "--tests-only"]) == 0
+    assert any("<= 3" in bug.replace for bug in load_packet(tmp_path / "task").bugs.values())

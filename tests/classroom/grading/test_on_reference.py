@@ -83,7 +83,7 @@ HOLLOW = {
         "    assert repr(fare.fare.__code__.co_consts) == repr(own['fare'].__code__.co_consts)\n"
     },
     "failing-tests": {"test_it.py": "import fare\n\ndef test_it():\n    assert fare.fare(12) == 0\n"},
-    "subject-copied": {"test_it.py": MODEL.replace("from fare import fare", REFERENCE)},
+    "subject-copied": {"fare.py": REFERENCE, "test_it.py": MODEL.replace("from fare import fare", REFERENCE)},
     "subject-mocked": {
         "test_it.py": "import fare\nfrom unittest import mock\n\ndef test_it():\n"
         "    with mock.patch('fare.fare', return_value=5):\n        assert fare.fare(12) == 5\n"
@@ -134,7 +134,7 @@ globals()["test_" + TEXT.split()[0]] = lambda: None
     for kind in RENDERERS:
         assert b"SECRET" not in render_report(kind, seen), kind
         assert b"age < 0" not in render_report(kind, seen), kind
-    assert ("test_a.py::test_fails", "It raises ValueError.") in [(f.test, f.evidence) for f in seen.findings]
+    assert ("tests/test_a.py::test_fails", "It raises ValueError.") in [(f.test, f.evidence) for f in seen.findings]
 
 
 @pytest.mark.slow
@@ -142,7 +142,7 @@ def test_a_reference_that_the_starter_holds_is_no_secret(tmp_path):
     result = grade_as(replace(PACKET, starter=PACKET.solution), tmp_path, {"test_fare.py": MODEL})
 
     assert [file.text for file in candidate_view(result).files] == [REFERENCE]
-    assert result.cases[0].id == "test_fare.py::test_price[0-2]"
+    assert result.cases[0].id == "tests/test_fare.py::test_price[0-2]"
 
 
 @pytest.mark.slow
@@ -167,8 +167,8 @@ def test_a_right_test_of_a_wrong_solution_earns_and_one_that_pins_the_bug_does_n
     assert (row(right, "cases").points, row(right, "bugs").points) == (2, 7)
     assert (row(wrong, "cases").points, row(wrong, "bugs").points) == (0, 3.5)
     assert right.grade.points > wrong.grade.points
-    assert [f.test for f in wrong.findings if f.code == "wrong-test"] == ["test_fare.py::test_newborn"]
-    assert not any("test_fare.py::test_newborn" in mutant.killed_by for mutant in wrong.mutants)
+    assert [f.test for f in wrong.findings if f.code == "wrong-test"] == ["tests/test_fare.py::test_newborn"]
+    assert not any("tests/test_fare.py::test_newborn" in mutant.killed_by for mutant in wrong.mutants)
     assert (right.verdict, codes(right, "error")) == ("fail", {"wrong-solution", "failing-tests"})
     assert b"fare(0)" not in render_report("json", candidate_view(right))
 
