@@ -118,7 +118,7 @@ def _summary(done: Batch, out: Path, *, anonymous: bool) -> list[str]:
         lines.append(f"{done.reused:,} had not changed since the last run.")
     if waiting := sum(bool(row.outcome.open_points) for row in done.rows):
         lines.append(
-            f"{waiting:,} have points that only you can give. Put them in {out / OVERRIDES}, and run it again."
+            f"Points that only you can give are open for {waiting:,}. Put them in {out / OVERRIDES}, and run it again."
         )
     ungraded = [f"{row.label}: {row.outcome.main_finding}" for row in done.rows if row.outcome.verdict == "error"]
     lines += _listed("Not graded, which says nothing of the work:", ungraded)

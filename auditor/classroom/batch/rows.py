@@ -53,7 +53,9 @@ class Row:
 def outcome_of(result: Result) -> Outcome:
     if result.verdict == "error":
         cause = f"{result.error.cause} {result.error.remedy}".strip() if result.error else ""
-        return Outcome("error", cause, points=result.points)
+        return Outcome(
+            "error", cause, points=result.points, open_points=result.grade.open_points if result.grade else 0
+        )
     # Among equals the order stays, and it has causes before their effects.
     serious = sorted((each for each in result.findings if each.severity != "note"), key=lambda f: f.severity != "error")
     worst: dict[str, Finding] = {finding.code: finding for finding in reversed(serious)}

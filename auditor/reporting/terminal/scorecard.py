@@ -94,6 +94,7 @@ def _write_verdict(page: Page, result: Result, grade: Grade) -> None:
     missed = sum(each.mandatory and each.is_failed for each in grade.rows)
     why = f": {plural(missed, 'mandatory row')} not met" if missed else ": too few points" * (result.verdict == "fail")
     why = ": set by the grader" if result.override and result.override.verdict else why
+    why = ": a person must decide" if result.error else why
     page.line((f"{'Verdict':<11}", "faint"), (result.verdict + why, "good" if result.verdict == "pass" else "bad"))
 
 

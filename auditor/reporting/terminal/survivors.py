@@ -24,8 +24,9 @@ def write_survivors(page: Page, result: Result) -> None:
     if not survivors or not shows_places(result):
         return
     page.heading(f"{plural(len(survivors), 'planted bug')} survived")
+    untouched = "; your files are untouched" * (not result.setup.allow_write)
     page.paragraph(
-        "We made each change below (a mutant) on purpose, one at a time, in a private copy; your files are untouched. "
+        f"We made each change below (a mutant) on purpose, one at a time, in a private copy{untouched}. "
         "The tests ran the changed code and still passed. `-` is your code, and `+` is our bug."
     )
     groups = by_function(survivors)

@@ -5,7 +5,7 @@ import shutil
 import pytest
 from sample_batches import PROJECT, audit_batch, grades, under, write
 
-from auditor.classroom.packets.shelf import find_folder
+from auditor.classroom.packets.shelf import find_folder, find_packet
 
 
 @pytest.mark.slow
@@ -30,6 +30,19 @@ def test_the_grader_has_the_last_word(tmp_path, capsys):
     (out / "overrides.toml").unlink()
     assert audit_batch(export, out, task=task) == 0
     assert [row["points"] for row in grades(out).values()] == ["15", ""]
+
+
+@pytest.mark.slow
+def test_open_points_show_until_they_are_given(tmp_path):
+    packet, out = find_packet("ratelimit"), tmp_path / "out"
+    export = write(tmp_path / "in", under("a", {**packet.reference, **packet.model}))
+    assert audit_batch(export, out, task="ratelimit") == 0
+    assert (grades(out)["a"]["points"], grades(out)["a"]["The design meets the brief (6)"]) == ("14", "open")
+    assert "6 open" in (out / "index.html").read_text()
+
+    (out / "overrides.toml").write_text("[a]\nrows.design = 5\n")
+    assert audit_batch(export, out, task="ratelimit") == 0
+    assert grades(out)["a"]["points"] == "19" and "open points" not in (out / "index.html").read_text()
 
 
 def test_an_override_for_nobody_is_refused(tmp_path, capsys):
