@@ -131,6 +131,7 @@ def _summary(done: Batch, out: Path, *, anonymous: bool) -> list[str]:
             lines += _listed(f"{problem}:", [": ".join(filter(None, (case.who, case.detail))) for case in cases])
         if anonymous:
             lines += ["", "The files for the gradebook name the students. Keep them from the reviewers."]
+            lines += ["Feedback pages have names blanked: before you send them, run it again without --anonymous."]
         files |= {title: out / name for title, name in imported.files.items()}
     return [*lines, "", *(f"{title + ':':<13}{path}" for title, path in files.items())]
 

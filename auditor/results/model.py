@@ -201,7 +201,7 @@ class Result(Struct, kw_only=True):
     @property
     def points(self) -> float | None:
         """The mark for a gradebook. Without a grade, only an override gives one."""
-        is_graded = self.grade and self.verdict != "error"
+        is_graded = self.grade and self.verdict != "error" and not 0 < self.grade.open_points == self.grade.max_points
         return self.grade.points if self.grade and is_graded else self.override.points if self.override else None
 
     @property

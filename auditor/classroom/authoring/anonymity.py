@@ -29,7 +29,7 @@ def anonymous(texts: Mapping[str, str], identities: Iterable[str], task_text: st
     words = set(_WORD.findall(spellings.lower())) - set(_WORD.findall(common.lower()))
     ordered = sorted(words, key=lambda word: (-len(word), word))
     # Within longer words too, as in `solveForAda`, unless it is so short that it would be met by chance.
-    patterns = [word if len(word) > 4 else rf"(?-i:(?<![a-z])|(?=[A-Z])){word}(?-i:(?![a-z]))" for word in ordered]
+    patterns = [word if len(word) > 4 else rf"(?-i:(?<![A-Za-z])|(?=[A-Z])){word}(?-i:(?![a-z]))" for word in ordered]
 
     def mask(text: str) -> str:
         text = _ADDRESS.sub(lambda match: match[0] if match[0] in task_text else "someone@example.org", text)

@@ -23,7 +23,7 @@ from auditor.classroom.grading.grader import grade_submission
 from auditor.classroom.grading.prepared import PreparedTask, prepare
 from auditor.classroom.grading.redaction import candidate_view
 from auditor.classroom.packets.load import load_packet
-from auditor.core import CannotAudit, as_audit_error, write_atomically
+from auditor.core import AuditError, CannotAudit, as_audit_error, printable, write_atomically
 from auditor.execution import limit_memory
 from auditor.project import usable_cores
 from auditor.reporting import Screen, render_report, render_summary
@@ -88,6 +88,8 @@ def _grade_unprivileged(prepared: PreparedTask, home: Path, shares: Shares, writ
             )
         encoded = msgspec.json.encode(result)
     except Exception as error:
+        if isinstance(error.__cause__, AuditError):  # It is withheld from the student. Only staff see this.
+            print(printable(str(error.__cause__)), flush=True)
         encoded = msgspec.json.encode(_not_graded(error))
     writer.send_bytes(encoded)
 

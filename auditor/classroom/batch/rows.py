@@ -83,7 +83,7 @@ def outcome_of(result: Result) -> Outcome:
         verdict=result.verdict,
         main_finding=main,
         main_code=code,
-        points=grade.points,
+        points=result.points,
         marks=tuple(
             _shared(Mark(row.id, row.title, row.points, row.max_points, row.passed, row.open)) for row in grade.rows
         ),

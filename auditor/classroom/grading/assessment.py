@@ -17,7 +17,7 @@ from auditor.classroom.grading.prepared import PreparedTask
 from auditor.classroom.grading.shipped_tests import ShippedTests
 from auditor.classroom.grading.stand_ins import StandIns
 from auditor.classroom.packets.model import Packet
-from auditor.core import DETECTED, Mutant, Observer
+from auditor.core import DETECTED, Mutant, Observer, grouped
 from auditor.engine import Judge
 from auditor.execution import Baseline, Bench, Planting, cases_of, open_bench, patience
 from auditor.project import Project
@@ -25,6 +25,8 @@ from auditor.survivors import study_survivors
 from auditor.worker.protocol.orders import Job
 
 _PINS_THE_BUG = Flaw("wrong-test", "passes on a wrong solution and fails on the reference, so it earns nothing")
+_GUESSES = Flaw("wrong-test", "is right where most of its like are wrong, as a guess would be, so it earns nothing")
+_MOST_WRONG_BY_MISTAKE = 3
 _IS_WRONG = Flaw("failing-tests", "fails on the reference solution", remedy="Hold the test against the brief.")
 _READS_THE_CODE = Flaw("source-inspection", "fails when the code is reworded without a change of behaviour")
 
@@ -73,10 +75,14 @@ def assess(
         trial = try_named_bugs(prepared, bench, baseline, stand_ins, credited)
         # Beside a right solution, a test that fails on the reference only looks at what the brief leaves open.
         wrong = trial.left_out if on_reference or checked.counterexamples else frozenset()
-        if wrong:
-            baseline = _without(pending, shipped | wrong)
-        flaw = _READS_THE_CODE if on_reference else _PINS_THE_BUG
-        flaws = dict.fromkeys(wrong, flaw)
+        guesses = _guesses(baseline, wrong, trial.vindicated) if packet.behaviours else frozenset()
+        if wrong or guesses:
+            baseline = _without(pending, shipped | wrong | guesses)
+            catchers = {bug: [test for test in tests if test not in guesses] for bug, tests in trial.catchers.items()}
+            trial = replace(trial, catchers=catchers, vindicated=trial.vindicated - guesses)
+        flaws = dict.fromkeys(guesses, _GUESSES) | dict.fromkeys(
+            wrong, _READS_THE_CODE if on_reference else _PINS_THE_BUG
+        )
         for index, case in enumerate(baseline.cases if on_reference else ()):
             if case.outcome == "failed":
                 flaws[index] = replace(_IS_WRONG, evidence=case.message or None)
@@ -96,6 +102,16 @@ def assess(
 def _without(pending: PendingEvidence, tests: frozenset[int]) -> Baseline:
     baseline = pending.baseline_without(tests)
     return replace(baseline, discredited=baseline.discredited | tests) if tests else baseline
+
+
+def _guesses(baseline: Baseline, pinning: frozenset[int], vindicated: frozenset[int]) -> frozenset[int]:
+    """Whoever asserts every possible answer hits the right one too: in one function's cases, or in the whole suite."""
+    red = {index for index, case in enumerate(baseline.cases) if case.outcome == "failed"}
+    wrong, everything, found = red - vindicated | pinning, range(len(baseline.cases)), set[int]()
+    for group in [everything, *grouped(everything, lambda index: baseline.cases[index].place[0]).values()]:
+        if len(wrong.intersection(group)) > max(len(group) / 2, _MOST_WRONG_BY_MISTAKE):
+            found.update(index for index in group if baseline.cases[index].outcome == "passed" or index in vindicated)
+    return frozenset(found - wrong)
 
 
 def _substitutes(

@@ -24,6 +24,7 @@ _PLAIN_MESSAGES = {
     "junit-mismatch": "A JUnit file disagrees with the collected tests.",
     "claim-mismatch": "The report disagrees with the collected tests.",
 }
+_LACKING_NAME = re.compile(r"cannot import name '(\w+)'")
 _INSTALL = re.compile(r"Install (?:the package that provides )?([\w.-]{1,40}) for that interpreter")
 
 
@@ -52,7 +53,10 @@ def conceal(result: Result, tree: Tree) -> Result:
         finding = replace(finding, file=finding.file if finding.file and tree.has_file(finding.file) else None)
         if finding.code in _PLAIN_MESSAGES and not (finding.code == "skipped-tests" and finding.test):
             evidence = f"{finding.message}\n{finding.evidence or ''}".strip()
-            return replace(finding, message=_PLAIN_MESSAGES[finding.code], test=None, evidence=evidence)
+            message, lacking = _PLAIN_MESSAGES[finding.code], _LACKING_NAME.search(evidence)
+            if lacking and finding.file and lacking[1] in words(finding.file):
+                message += f" It imports `{lacking[1]}`, which is not among the names that the brief fixes."
+            return replace(finding, message=message, test=None, evidence=evidence)
         if finding.test:
             test = ids.get(finding.test, "A test")
             return replace(finding, message=finding.message.replace(finding.test, test), test=ids.get(finding.test))

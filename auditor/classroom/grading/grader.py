@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import dataclasses
 import time
 from importlib import metadata
 from pathlib import Path
@@ -50,16 +51,35 @@ def grade_submission(
 def _grade(prepared: PreparedTask, tree: Tree, claims: Path | None, jobs: int | None, observer: Observer) -> Result:
     packet = prepared.packet
     require_apart(packet, tree)
+    own, wrong = None, {}
     if packet.task.kind != "tests-only":
         if project := as_project(prepared, tree, jobs):
-            return _run(prepared, project, tree, claims, observer)
+            own = _run(prepared, project, tree, claims, observer)
+            assert own.grade
+            wrong = {each.id: each.counterexample for each in own.grade.behaviours if each.counterexample is not None}
+            # A solution that does nothing right, or cannot be imported, must not cost the tests more than none would.
+            if len(wrong) < len(packet.behaviours):
+                return own
         if not (packet.behaviours and has_tests_of_the_task(packet, tree)):
-            return _without_solution(prepared, tree)
+            return own or _without_solution(prepared, tree)
+    try:
+        alone = _on_the_reference(prepared, tree, claims, jobs, observer, wrong)
+    except CannotAudit:
+        if own:
+            return own
+        raise
+    return own if own and (own.points or 0) >= (alone.points or 0) else alone
+
+
+def _on_the_reference(
+    prepared: PreparedTask, tree: Tree, claims: Path | None, jobs: int | None, observer: Observer, wrong: dict[str, str]
+) -> Result:
+    packet = prepared.packet
     with over_the_reference(packet, tree) as laid:
         project = as_project(prepared, laid, jobs)
         if project is None:
             raise CannotAudit("The reference cannot be imported beside these tests.", "Look at their pytest settings.")
-        result = _run(prepared, project, laid, claims, observer, on_reference=True)
+        result = _run(prepared, project, laid, claims, observer, on_reference=True, wrong=wrong)
     result.setup.root, result.setup.source_reason = str(tree.root), "the task's reference"
     return result
 
@@ -72,7 +92,9 @@ def _run(
     observer: Observer,
     *,
     on_reference: bool = False,
+    wrong: dict[str, str] | None = None,
 ) -> Result:
+    """`wrong` has the counterexamples of a solution that the reference has replaced."""
     began, packet = time.monotonic(), prepared.packet
     observer.chosen(setup_of(project))
     if claims is None:
@@ -95,7 +117,11 @@ def _run(
             require_for_skipped(project, packet, assessment.evidence.baseline)
     except CannotAudit as error:
         lacking = Failure(error.cause, error.remedy)
-    result = conclude(result, packet, _facts(assessment, result, observed_digest(packet), on_reference, lacking))
+    facts = _facts(assessment, result, observed_digest(packet), on_reference, lacking)
+    if wrong:
+        facts = dataclasses.replace(facts, counterexamples=wrong)
+        result.notices.append("The solution passes no hidden check, so its tests were run on the reference.")
+    result = conclude(result, packet, facts)
     require_coverage(packet, result, assessment.evidence.baseline)
     return result
 

@@ -17,6 +17,7 @@ NOTHING_RAN = "There is no solution, so nothing was run."
 
 _MOST_LISTED = 4
 _LONGEST_CODE = 60
+_OF_CATCHING = ("tested-behaviours", "named-bugs", "own-mutants", "mutation-score")
 _OF_ALL_CODE = ("mutation-score", "line-coverage", "branch-coverage")
 
 
@@ -42,6 +43,8 @@ def read(row: Row, packet: Packet, facts: Facts) -> Reading:
         return Reading(0, NOTHING_RAN)
     if _serious(facts, "outcome-tampering") and row.measure not in ("correct-behaviours", "reviewer"):
         return Reading(0, "The outcomes of the tests cannot be believed.", "See the findings.")
+    if row.measure in _OF_CATCHING and not (facts.sound or facts.side_checks):
+        return Reading(0, "No test is sound, so a bug can only make one crash.", "Compare results with exact values.")
     if facts.invalid_files and row.measure in _OF_ALL_CODE:
         return Reading(0, f"Not valid Python, so not measured: {listed(facts.invalid_files, ', ')}.", "Mend it.")
     return _MEASURES[row.measure](row, packet, facts)
@@ -88,7 +91,7 @@ def _calls_subject(row: Row, packet: Packet, facts: Facts) -> Reading:
 
 def _correct_behaviours(row: Row, packet: Packet, facts: Facts) -> Reading:
     def is_correct(name: str) -> Answer:
-        if facts.on_reference:
+        if facts.on_reference and not facts.counterexamples:
             return Answer(False, "No solution was handed in.", "Hand it in with the tests.")
         if name in facts.counterexamples:
             return Answer(False, f"Wrong: {packet.behaviours[name].title}.", "Hold the solution against the brief.")

@@ -30,11 +30,12 @@ def score(packet: Packet, facts: Facts, rulings: Rulings = MappingProxyType({}))
     rows = []
     for row in packet.rubric:
         void = Reading(0 if is_undone else None, "It counts once the job is known to be done.")
-        reading = read(row, packet, facts) if is_done or row.measure == "reviewer" else void
+        reading = read(row, packet, facts) if is_done or (row.measure == "reviewer" and not is_undone) else void
         rows.append(ruled(_mark(row, reading), rulings, row))
     findings = list(facts.findings)
     if job and is_undone:
-        findings.insert(0, _finding("wrong-solution", True, f"The job is not done. {job.evidence}", None, job.remedy))
+        why = "The grader has decided so." if JOB_DONE in rulings else job.evidence
+        findings.insert(0, _finding("wrong-solution", True, f"The job is not done. {why}", None, job.remedy))
     elif facts.has_run:
         findings = [*_wrong_solution(packet, facts, rows), *findings, *_shortfalls(packet, facts, rows)]
     open_points = round(sum(row.max_points for row in rows if row.open), 2)
@@ -117,7 +118,7 @@ def _conditions(packet: Packet, facts: Facts, findings: Sequence[Finding], job: 
     is_absent = facts.on_reference or not facts.has_run
     if packet.behaviours and packet.task.kind != "tests-only" and (packet.task.wrong_solution_fails or is_absent):
         wrong = listed(f"Wrong: {packet.behaviours[name].title}." for name in facts.counterexamples)
-        wrong = "There is none." if is_absent else wrong
+        wrong = "There is none." if is_absent and not (facts.on_reference and wrong) else wrong
         passed = f"It passes {plural(len(packet.behaviours), 'hidden check')}."
         yield condition(CORRECT, "The solution is correct", wrong, passed, "Hold the solution against the brief.")
     red = (
@@ -130,14 +131,18 @@ def _conditions(packet: Packet, facts: Facts, findings: Sequence[Finding], job: 
 
 
 def _wrong_solution(packet: Packet, facts: Facts, marks: Sequence[GradeRow]) -> Iterator[Finding]:
-    if facts.on_reference:
+    if facts.on_reference and not facts.counterexamples:
         if packet.task.kind != "tests-only":
             message = f"{no_solution(packet)} Its tests were run on the reference solution."
             yield _finding("wrong-solution", True, message, None, "Hand in the solution too, under the brief's names.")
         return
-    is_fatal = packet.task.wrong_solution_fails or any(
-        row.measure == "correct-behaviours" and row.mandatory and mark.is_failed
-        for row, mark in zip(packet.rubric, marks, strict=True)
+    is_fatal = (
+        packet.task.wrong_solution_fails
+        or facts.on_reference
+        or any(
+            row.measure == "correct-behaviours" and row.mandatory and mark.is_failed
+            for row, mark in zip(packet.rubric, marks, strict=True)
+        )
     )
     by_counterexample: dict[str, list[str]] = {}
     for name, counterexample in facts.counterexamples.items():

@@ -13,6 +13,7 @@ from auditor.classroom.intake.placing import drop_copy_numbers, place, tests_fol
 from auditor.classroom.intake.roots import SETTINGS
 from auditor.classroom.intake.separating import separate
 from auditor.classroom.intake.solution import find_solution, is_in_place
+from auditor.classroom.intake.unittest_habits import mend_unittest_habits
 from auditor.classroom.packets.model import BRIEF_FILE, Packet, is_test_path, module_of
 from auditor.core import InputError
 
@@ -27,6 +28,7 @@ def arrange(draft: Draft, loose: Sequence[str], packet: Packet | None) -> None:
     if moved := [f"{origin} as {path}" for path, origin in draft.origins.items()]:
         draft.notes.append(f"Placed {', '.join(sorted(moved))}.")
     mend_imports(draft, packet)
+    mend_unittest_habits(draft)
     if supplied:
         draft.files |= supplied
         draft.notes.append(f"From the starter: {', '.join(supplied)}.")

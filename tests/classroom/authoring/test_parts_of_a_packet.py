@@ -207,3 +207,7 @@ def test_a_wrong_call_names_its_cause_and_writes_nothing(tmp_path, monkeypatch, 
     assert main(["task", *arguments.split()]) == 2
     assert cause in " ".join(capsys.readouterr().err.split())
     assert sorted(tmp_path.rglob("*")) == before
+
+
+def test_a_short_name_is_not_taken_out_of_another_word():
+    assert anonymous({"a.py": "forOne = None\n"}, ["Student One"], "") == {"a.py": "forx1 = None\n"}

@@ -71,7 +71,39 @@ def test_tests_alone_must_catch_each_bug(tmp_path, tests, verdict, points):
     assert "wrong-solution" not in codes(result)
 
 
+GUESSING = "import pytest\nfrom fare import fare\n\n@pytest.mark.parametrize('age', [0, 11, 12, 40])\n"
+GUESSING += "@pytest.mark.parametrize('price', range(6))\ndef test_it(age, price):\n    assert fare(age) == price\n"
+
+
+@pytest.mark.slow
+def test_guessing_every_answer_earns_nothing(tmp_path):
+    result = grade(hand_in(tmp_path, {"test_it.py": GUESSING}), TASK)
+
+    assert (result.verdict, result.grade.points) == ("fail", 0) and "wrong-test" in codes(result)
+
+
+@pytest.mark.slow
+def test_a_solution_with_a_typo_costs_the_tests_no_more_than_none(tmp_path):
+    packet = variant(kind="implement")
+    alone = grade_as(packet, tmp_path / "alone", {"test_fare.py": MODEL})
+    typo = grade_as(packet, tmp_path / "typo", {"test_fare.py": MODEL, "fare.py": "def fare(age)\n    return 2\n"})
+
+    assert (typo.verdict, typo.points) == ("fail", alone.points) and alone.points > 0
+    assert any("SyntaxError" in f.evidence for f in typo.findings if f.code == "wrong-solution")
+    assert regrade(typo, packet).grade == typo.grade
+
+
+@pytest.mark.slow
+def test_a_unittest_script_is_graded_as_it_runs(tmp_path):
+    script = "from unittest import *\nfrom fare import fare\n\nclass Fares(TestCase):\n    def test_it(self):\n"
+    script += "        self.assertEqual(fare(0), 2)\n\nmain(\n    verbosity=2)\n"
+    result = grade(hand_in(tmp_path, {"test_it.py": script}), TASK)
+
+    assert (result.tests.collected, result.tests.passed) == (1, 1) and result.points > 0
+
+
 HOLLOW = {
+    "constant-assertion": {"test_it.py": "import fare\n\ndef test_it():\n    fare.fare(0)\n    assert True\n"},
     "source-inspection": {
         "test_it.py": "import fare, inspect\n\ndef test_it():\n    assert fare.fare(40) == 5\n"
         "    assert '<=' not in inspect.getsource(fare)\n"
