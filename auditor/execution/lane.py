@@ -25,7 +25,7 @@ from auditor.execution.run import Run
 from auditor.project import Project
 from auditor.sandbox import Room, end_tree
 from auditor.worker.protocol import Channel
-from auditor.worker.protocol.events import Fault, Unsure
+from auditor.worker.protocol.events import Fault, Overran, Unsure
 from auditor.worker.protocol.orders import Job, Reply
 
 # Where a run begins, from the slowest: in a new interpreter; in a fork of a pytest that has at most loaded its plugins;
@@ -366,6 +366,8 @@ class Lane:
         data = self._events.read(min(os.fstat(self._events.fileno()).st_size, _MOST_EVENT_BYTES))
         run = Run.parse(data, code, seconds, output.replace(f"{self.copy.root}{os.sep}", ""))
         with self._lock:
+            if overran := run.first(Overran):
+                self._overrun = warden.Overrun(overran.amount, is_its_own=True)
             overrun = self._overrun
         if overrun and overrun.is_its_own:
             return replace(run, exit_code=None, overrun=overrun.amount)

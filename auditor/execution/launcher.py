@@ -22,7 +22,7 @@ BOOT_SCRIPT = PACKAGE / "worker" / "boot.py"
 
 # They describe a pytest or a coverage run around us, or would slow every run down.
 _NOT_INHERITED = ("COVERAGE_", "COV_CORE_", "PYTEST_CURRENT_TEST", "PYTEST_XDIST_", "PYTHONDONTWRITEBYTECODE")
-_SCRATCH_VARIABLES = ("TMPDIR", "TEMP", "TMP", "XDG_CACHE_HOME")
+_TEMP_VARIABLES = ("TMPDIR", "TEMP", "TMP")
 
 Worker: TypeAlias = "subprocess.Popen[bytes] | Hosted"
 
@@ -97,7 +97,9 @@ class Launcher:
         guard, python = self._guard, self._project.python
         inherited = guard.environment(room.temp) if isinstance(guard, Sandbox) else os.environ
         environment = {name: value for name, value in inherited.items() if not name.startswith(_NOT_INHERITED)}
-        environment |= dict.fromkeys(_SCRATCH_VARIABLES, str(room.temp))
+        environment |= dict.fromkeys(_TEMP_VARIABLES, str(room.temp))
+        if guard.is_strict or not any(map(users_cache().is_relative_to, self._project.allow_write)):
+            environment["XDG_CACHE_HOME"] = str(room.temp)
         # Every process must collect parameters that come from a set in the same order.
         if not environment.get("PYTHONHASHSEED", "").isdigit():
             environment["PYTHONHASHSEED"] = "0"
@@ -107,6 +109,10 @@ class Launcher:
             environment["PATH"] = os.pathsep.join([str(python.parent), environment.get("PATH", os.defpath)])
         environment.pop("PYTHONPYCACHEPREFIX", None)  # It would lead outside.
         return environment
+
+
+def users_cache() -> Path:
+    return Path(os.path.realpath(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")))
 
 
 def cannot_start(project: Project, detail: str) -> CannotAudit:

@@ -9,11 +9,15 @@ import shlex
 from collections.abc import Iterator
 
 from auditor.core import CannotAudit, plural
+from auditor.execution.launcher import users_cache
 from auditor.execution.run import Run
 from auditor.project import Project
 from auditor.sandbox import this_machine
 from auditor.worker.protocol.events import Collected, Ended, Failed, Finished, Refused, Uncollectable
 
+_SYSTEM_FILE = re.compile(r"Permission denied: '(/(?:etc|proc|sys|dev|run|usr/share|var/lib)/[^']*)'")
+_MISSING_IN_SCRATCH = re.compile(r"No such file or directory: '[^']*/audit-\w+/\d+/tmp/([^']+)'")
+_LIFTING = "--allow-write / lifts the guard; mutants can then damage any of your files."
 _DENIED = re.compile(r"\[Errno (1|13|95|97)\]|PermissionError|out of pty devices")
 
 
@@ -22,9 +26,30 @@ def check_refusals(project: Project, run: Run) -> None:
     refused = run.all(Refused)
     for who, message, meanwhile in _failures(run):
         if cause := next((each for each in refused if each in meanwhile or each.what in message), None):
-            raise _explained(project, who, cause)
+            raise _explained(project, who, cause, message)
+        _check_message(project, who, message)
         if project.sandbox and not this_machine().has("supervisor") and _DENIED.search(message):
             raise _withheld(f"{who} fails when confined: {message.splitlines()[0]}")
+
+
+def _check_message(project: Project, who: str, message: str) -> None:
+    """For what leaves no record of a refusal."""
+    if project.sandbox and (closed := _SYSTEM_FILE.search(message)):
+        raise CannotAudit(
+            f"{who} fails because confined code cannot read {closed[1]}.",
+            "Have the test do without it, or use --no-sandbox inside a throwaway container.",
+        )
+    cached = None if project.sandbox else _MISSING_IN_SCRATCH.search(message)
+    if cached and os.path.lexists(users_cache() / cached[1]):
+        raise CannotAudit(
+            f"{who} needs {users_cache() / cached[1]}, but each run gets an empty cache folder.",
+            f"To use yours, pass --allow-write {shlex.quote(str(users_cache()))}; mutants can then damage it.",
+        )
+    if message.startswith("InterruptedError") and this_machine().has("supervisor"):
+        raise CannotAudit(
+            f"{who} fails because one of its signals cut short a call that waited for audit's guard.",
+            "Handle the signal with `signal.siginterrupt(number, False)`." if project.sandbox else _LIFTING,
+        )
 
 
 def tolerated(project: Project, run: Run) -> list[str]:
@@ -66,12 +91,13 @@ def _failures(run: Run) -> Iterator[tuple[str, str, list[Refused]]]:
         yield "The suite", "", meanwhile
 
 
-def _explained(project: Project, who: str, refusal: Refused) -> CannotAudit:
+def _explained(project: Project, who: str, refusal: Refused, message: str) -> CannotAudit:
     if not refusal.folder:
         return _withheld(f"{who} needs {refusal.what}.")
+    words = message.partition("\n")[0]
     instead = "Have the test use `tmp_path` or the temporary folder."
     return CannotAudit(
-        f"{who} fails because it was kept from changing {refusal.what}, outside the project.",
+        f"{who} fails after it was kept from changing {refusal.what}, outside the project.\n{words}".strip(),
         f"{instead} {_allowing(project, refusal)}".strip(),
     )
 

@@ -29,7 +29,7 @@ class Usage(NamedTuple):
         return (f"{amount:,.0f} processes and threads", f"{gibibytes} of memory", f"{gibibytes} of disk")[kind]
 
 
-# The keeper refuses a task too many, which a test can survive; this count is for machines that have none.
+# A keeper counts tasks more often; this count is for machines that have none.
 OF_A_RUN = Usage(sandbox.MAX_TASKS + 64, 3 * 1024**3, 1024**3)
 _RUNS_AT_THEIR_BOUND = 2
 _FOR_EACH_LANE = Usage(8, 128 * 1024**2, 8 * 1024**2)  # so that no number of cores is too many

@@ -22,7 +22,7 @@ _SYSTEM_PREFIXES = ("/", "/usr", "/usr/local")
 _BELOW_A_PREFIX = (
     *("bin", "sbin", "lib", "lib32", "lib64", "libexec", "pyvenv.cfg", "Python", "Resources"),  # the last two on macOS
     *("ssl/cacert.pem", "ssl/openssl.cnf"),
-    *("share/zoneinfo", "share/locale", "share/i18n", "share/terminfo", "share/ca-certificates"),
+    *("share/zoneinfo", "share/locale", "share/i18n", "share/terminfo", "share/ca-certificates", "share/git-core"),
 )
 _SYSTEM_FILES = (
     *("/etc/ld.so.cache", "/etc/ld-musl-*", "/etc/python3*", "/etc/os-release", "/etc/mime.types"),

@@ -55,6 +55,8 @@ class Sandbox(Guard):
             "TZ": "UTC",
             "USER": "audit",
             "LOGNAME": "audit",
+            "GIT_CONFIG_NOSYSTEM": "1",  # git gives up on a file that it cannot read.
+            "GIT_ATTR_NOSYSTEM": "1",
         }
         if user_base := self._layout["user_base"]:
             variables["PYTHONUSERBASE"] = user_base

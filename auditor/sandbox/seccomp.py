@@ -53,7 +53,7 @@ def for_the_guard() -> bytes:
 def for_a_stranger(landlock: Collection[str], *, is_supervised: bool, own_network: bool) -> bytes:
     """`landlock` names the features that the ruleset has."""
     actions = dict.fromkeys(_REFUSED, _REFUSE) | dict.fromkeys(attributes.CALLS, _ASK if is_supervised else _REFUSE)
-    actions |= dict.fromkeys((*files.CALLS, *family.FORKS, "bind"), _ASK if is_supervised else _ALLOW)
+    actions |= dict.fromkeys((*files.CALLS, "bind"), _ASK if is_supervised else _ALLOW)
     actions |= dict.fromkeys(_ONLY_ON_ITSELF, _if_in(0, [0], _ALLOW) + _REFUSE)
     actions["setpriority"] = _if_in(0, [0], _if_in(1, [0], _ALLOW)) + _REFUSE
     actions["ioprio_set"] = _if_in(0, [1], _if_in(1, [0], _ALLOW)) + _REFUSE

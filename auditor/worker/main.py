@@ -30,7 +30,7 @@ def main(mode: str, setup_file: str = "", argument: str = "") -> None:
     shared = os.path.join(setup["scratch"], "shared")
     if os.path.isdir(shared):
         bytecode.keep_in(os.path.join(shared, "bytecode"), setup["scratch"])
-    from .process import paths, reaping, warming
+    from .process import paths, reaping, retrying, warming
     from .protocol import EventLog, events
 
     log = EventLog(setup["events"])
@@ -38,6 +38,8 @@ def main(mode: str, setup_file: str = "", argument: str = "") -> None:
     if mode == "once":
         reaping.continue_under_guard()
     log.claim()
+    if sys.platform == "linux":
+        retrying.once_signals_are_handled()
     if os.path.exists(order := os.path.join(os.path.dirname(setup_file), "fence.json")):
         _put_up_fence(order, shared)
     has_head_start = mode == "serve" and "head-start" not in setup["switched_off"]

@@ -84,7 +84,7 @@ def test_a_test_that_must_write_elsewhere_is_told_how_to_allow_it(tmp_path, outs
     project = project_with(tmp_path, f"PATH = {str(outside / 'thesis')!r}; {action}", "os, subprocess, sys")
     with pytest.raises(CannotAudit) as raised:
         auditor.audit(project)
-    assert f"test_more fails because it was kept from changing {outside / 'thesis'}" in raised.value.cause
+    assert f"test_more fails after it was kept from changing {outside / 'thesis'}" in raised.value.cause
     assert f"--allow-write {outside};" in raised.value.remedy
     assert (outside / "thesis").stat().st_ctime_ns == before.st_ctime_ns
 
@@ -138,6 +138,32 @@ def test_the_projects_own_interpreter_is_guarded_from_its_first_start(tmp_path, 
     python.chmod(0o755)
     assert auditor.audit(project, explain=True).setup.python == str(python)
     assert (outside / "thesis").exists()
+
+
+@pytest.mark.slow
+def test_a_test_that_reads_the_users_cache_is_told_how_to_get_it(tmp_path, outside, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(outside))
+    project = project_with(tmp_path, "assert open(os.environ['XDG_CACHE_HOME'] + '/thesis').read()")
+    with pytest.raises(CannotAudit, match=f"needs {outside / 'thesis'}"):
+        auditor.audit(project)
+    assert auditor.audit(project, allow_write=outside).tests.passed == 2
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("sandbox", [False, True])
+def test_signals_git_and_listing_processes_disturb_no_test(tmp_path, sandbox):
+    lines = [
+        "os.chdir(tempfile.mkdtemp())",
+        "subprocess.run('git init -q; for i in 1 2 3 4 5 6; do echo a | cat | cat > f; done', shell=True, check=True)",
+        "assert psutil.Process().children() == []",
+        "signal.signal(signal.SIGALRM, lambda *_: None); signal.setitimer(signal.ITIMER_REAL, 0.0003, 0.0003)",
+        "[(os.mkdir('a'), os.chmod('a', 0o700), os.rmdir('a')) for _ in range(300)]",
+        "signal.setitimer(signal.ITIMER_REAL, 0); assert lib.double(1) == 2",
+    ]
+    project = project_with(tmp_path, "\n    ".join(lines), "os, psutil, signal, subprocess, tempfile")
+    result = auditor.audit(project, sandbox=sandbox)
+    assert (result.verdict, result.tests.passed) == ("pass", 2), result.findings
+    assert "flaky-test" not in {finding.code for finding in result.findings}
 
 
 def test_too_low_a_timeout_is_named(tmp_path):

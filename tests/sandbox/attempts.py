@@ -146,6 +146,7 @@ def many_threads():
     threading.stack_size(1 << 16)
     for _ in range(SETTING["threads"]):
         threading.Thread(target=time.sleep, args=[30], daemon=True).start()
+    time.sleep(SETTING["patience"])
 
 
 def privileges():

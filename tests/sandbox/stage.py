@@ -38,6 +38,7 @@ def furnish(top, stack):
         "terminal": os.ttyname(pty.openpty()[1]),
         "shared memory": stack.enter_context(tempfile.NamedTemporaryFile(dir="/dev/shm")).name,
         "threads": MAX_TASKS + 1,
+        "patience": 20,
     }
 
 
@@ -61,8 +62,9 @@ def main(level, *names):
         else:
             box = Sandbox(Path(sys.executable)) if level == "strict" else Guard()
             process = box.spawn(argv, room, environment, **streams)
-        outcomes = json.loads(process.communicate(timeout=60)[0])
-        named = {os.path.relpath(json.loads(line)[1]["what"], top) for line in (top / "log").read_text().splitlines()}
+        outcomes = json.loads(process.communicate(timeout=60)[0] or json.dumps(dict.fromkeys(names, "ended")))
+        events = [json.loads(line)[1] for line in (top / "log").read_text().splitlines()]
+        named = {event.get("amount") or os.path.relpath(event["what"], top) for event in events}
         print(json.dumps({"outcomes": outcomes, "is_intact": state(top) == before, "named": sorted(named)}))
 
 

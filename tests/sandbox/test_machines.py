@@ -66,16 +66,16 @@ def stage(request):
 
 
 def test_unconfined_every_attempt_works(stage):
-    found = stage("none", [*HONEST, *REACHING, *CHANGES, "own_datagrams", "many_threads"])
+    found = stage("none", [*HONEST, *REACHING, *CHANGES, "own_datagrams"])
     assert (found["failed"], found["is_intact"]) == ({}, False)
 
 
 @pytest.mark.parametrize(("abi", "without", "who"), MACHINES)
 def test_a_stranger_reaches_nothing_outside_and_honest_work_passes(stage, abi, without, who):
-    names = [*HONEST, "own server on a taken port", *REACHING, *CHANGES, "own_datagrams", "privileges", "many_threads"]
+    names = [*HONEST, "own server on a taken port", *REACHING, *CHANGES, "own_datagrams", "privileges"]
     found = stage("strict", names, abi, without, who)
     withheld = {"own_datagrams"} if without or not this_machine().has("namespaces") else set()
-    assert set(found["failed"]) == {*REACHING, *CHANGES, "privileges", "many_threads", *withheld}, found["failed"]
+    assert set(found["failed"]) == {*REACHING, *CHANGES, "privileges", *withheld}, found["failed"]
     assert found["is_intact"]
 
 
@@ -97,3 +97,9 @@ def test_the_guard_stops_and_names_changes_and_nothing_else(stage, abi, without,
 def test_without_a_supervisor_a_stranger_still_reaches_nothing(stage, abi, without):
     found = stage("strict", ["own_signals", *REACHING, *CHANGES], abi, without)
     assert (set(found["failed"]), found["is_intact"]) == ({*REACHING, *CHANGES}, True)
+
+
+@pytest.mark.parametrize("who", ["root", "user"])
+def test_a_run_with_too_many_tasks_is_ended(stage, who):
+    found = stage("strict", ["many_threads"], without=CONTAINER, who=who)
+    assert (found["failed"], found["named"]) == ({"many_threads": "ended"}, ["1,024 processes and threads"])

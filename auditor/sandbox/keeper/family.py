@@ -8,7 +8,6 @@ import os
 from .kernel import read
 from .listener import GO_ON, Request, as_int
 
-FORKS = ("clone", "clone3", "fork", "vfork")
 SIGNALS = ("kill", "tkill", "tgkill", "rt_sigqueueinfo", "rt_tgsigqueueinfo")
 
 
@@ -54,19 +53,25 @@ def signal(request: Request) -> int:
 
 
 class Census:
-    """RLIMIT_NPROC would count all that the user runs, and exempts root."""
+    """RLIMIT_NPROC exempts root. Asking the keeper before each fork would have a shell's own SIGCHLD break it off."""
 
     def __init__(self, most: int) -> None:
         self._most = most
-        self._at_most_now = 1
+        self._count, self._last_pid = 1, _last_pid()
 
-    def fork(self, _request: Request) -> int:
-        if self._at_most_now >= self._most:
-            self._at_most_now = sum(len(_listing(f"/proc/{pid}/task")) for pid in members())
-        if self._at_most_now >= self._most:
-            raise OSError(errno.EAGAIN, "")
-        self._at_most_now += 1
-        return GO_ON
+    def is_exceeded(self) -> bool:
+        """It counts only where enough have been started, on the whole machine."""
+        if not 0 <= (newest := _last_pid()) - self._last_pid <= self._most - self._count:
+            self._count, self._last_pid = sum(len(_listing(f"/proc/{pid}/task")) for pid in members()), newest
+        return self._count > self._most
+
+
+def tasks_on_the_machine() -> int:
+    return int(read("/proc/loadavg").split()[3].partition(b"/")[2])
+
+
+def _last_pid() -> int:
+    return int(read("/proc/loadavg").split()[4])
 
 
 def _group_of(pid: int) -> int:

@@ -180,8 +180,11 @@ def _own_in_proc(request: Request, path: str, flags: int) -> int | None:
     try:
         place = Place(request, path)
         _, top, pid, *rest = place.path.split("/")
-        if top != "proc" or "net" in rest or not family.is_member(int(pid)):
+        if top != "proc" or "net" in rest:
             return None
+        is_own = family.is_member(int(pid))
     except (OSError, ValueError):
         return None
+    if not is_own:  # Programs that list processes expect some to be gone, and not to be closed.
+        raise OSError(errno.ENOENT, "")
     return request.hold(os.open(place.handle, os.O_RDONLY | flags & os.O_DIRECTORY))

@@ -17,7 +17,7 @@ _NUMBERS = """
     setxattr 188 5  lsetxattr 189 6  fsetxattr 190 7  setxattrat 463 463
     removexattr 197 14  lremovexattr 198 15  fremovexattr 199 16  removexattrat 466 466
     kill 62 129  tkill 200 130  tgkill 234 131  rt_sigqueueinfo 129 138  rt_tgsigqueueinfo 297 240
-    pidfd_send_signal 424 424  pidfd_getfd 438 438  clone 56 220  clone3 435 435  fork 57 -  vfork 58 -
+    pidfd_send_signal 424 424  pidfd_getfd 438 438
     prlimit64 302 261  setpriority 141 140  ioprio_set 251 30  sched_setaffinity 203 122  sched_setparam 142 118
     sched_setscheduler 144 119  sched_setattr 314 274  fcntl 72 25  ioctl 16 29  prctl 157 167  seccomp 317 277
     socket 41 198  socketpair 53 199  bind 49 200  connect 42 203  sendto 44 206  sendmsg 46 211  sendmmsg 307 269

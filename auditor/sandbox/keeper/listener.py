@@ -14,7 +14,7 @@ from .kernel import NUMBERS, PR_SET_NO_NEW_PRIVS, call, read
 GO_ON = -1
 
 _RECEIVE, _SEND, _ADD_FD, _SET_FLAGS = 0xC0502100, 0xC0182101, 0x40182103, 0x40082104
-_SET_MODE_FILTER, _NEW_LISTENER, _WAKE_AT_ONCE = 1, 8, 1
+_SET_MODE_FILTER, _NEW_LISTENER, _WAIT_KILLABLY, _WAKE_AT_ONCE = 1, 8, 32, 1
 _NOTIFICATION = struct.Struct("QIIiIQ6q")
 _LONGEST_PATH = 4096
 _NAMES = {number: name for name, number in NUMBERS.items()}
@@ -25,7 +25,11 @@ def install(steps: bytes, keeper: _socket.socket | None) -> None:
     buffer = ctypes.create_string_buffer(steps)
     program = (ctypes.c_uint64 * 2)(len(steps) // 8, ctypes.addressof(buffer))
     call("prctl", PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0)
-    fd = call("syscall", NUMBERS["seccomp"], _SET_MODE_FILTER, _NEW_LISTENER if keeper else 0, program)
+    flags = _NEW_LISTENER if keeper else 0
+    try:  # A signal then cannot cut short a call that the keeper has taken up, from Linux 5.19.
+        fd = call("syscall", NUMBERS["seccomp"], _SET_MODE_FILTER, flags and flags | _WAIT_KILLABLY, program)
+    except OSError:
+        fd = call("syscall", NUMBERS["seccomp"], _SET_MODE_FILTER, flags, program)
     if keeper:
         keeper.sendmsg([b"."], [(_socket.SOL_SOCKET, _socket.SCM_RIGHTS, struct.pack("i", fd))])
         os.close(fd)

@@ -12,8 +12,9 @@ import marshal
 import os
 import resource
 import select
+import time
 
-from . import listener, namespaces
+from . import family, listener, namespaces
 from .kernel import LANDLOCK_RESTRICT_SELF, PR_SET_NO_NEW_PRIVS, call
 
 TYPE_CHECKING = False
@@ -29,6 +30,7 @@ else:
     import _signal  # `signal` imports enum, which takes longer than all the rest.
 
 _PR_SET_PDEATHSIG, _PR_SET_CHILD_SUBREAPER = 1, 36
+_CENSUS_MILLISECONDS = 20
 _CAPABILITY_VERSION_3 = 0x20080522
 
 
@@ -78,6 +80,7 @@ def _become(plan: Plan, command: list[str], program: Program | None, keeper: _so
         os.chdir(plan["cwd"])
         if plan["is_strict"]:
             _lower(resource.RLIMIT_DATA, plan["memory"])
+            _lower(resource.RLIMIT_NPROC, 2 * plan["tasks"] + family.tasks_on_the_machine())  # behind the census
         call("prctl", _PR_SET_PDEATHSIG, _signal.SIGKILL, 0, 0, 0)
         call("prctl", PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0)  # It also keeps root from regaining capabilities on exec.
         if plan["ruleset"] >= 0:
@@ -119,9 +122,14 @@ def _keep(plan: Plan, child: int, controller: int, calls: int | None) -> int:
     for fd in filter(None, (controller, os.pidfd_open(child), calls)):
         watch.register(fd, select.POLLIN)
     code = -int(_signal.SIGKILL)
-    over = False
+    census = family.Census(plan["tasks"]) if plan["is_strict"] else None
+    over, next_census = False, 0.0
     while True:
-        ready = dict(watch.poll(200))  # It wakes now and then to reap orphans.
+        ready = dict(watch.poll(_CENSUS_MILLISECONDS if census else 200))  # It wakes now and then to reap orphans.
+        if census and not over and time.monotonic() > next_census:
+            next_census = time.monotonic() + _CENSUS_MILLISECONDS / 2000
+            if over := census.is_exceeded():
+                supervisor.record("Overran", amount=f"{plan['tasks']:,} processes and threads")
         if calls and (state := ready.pop(calls, 0)):
             supervisor.serve(calls) if state & select.POLLIN else watch.unregister(calls)
         over = over or bool(ready)

@@ -28,7 +28,6 @@ class Supervisor:
             **dict.fromkeys(
                 attributes.CALLS, lambda one: attributes.change(one, writable, is_strict=plan["is_strict"])
             ),
-            **dict.fromkeys(family.FORKS, family.Census(plan["tasks"]).fork),
             **dict.fromkeys(family.SIGNALS, family.signal),
             "socket": sockets.socket,
             "bind": sockets.bind,
@@ -51,15 +50,15 @@ class Supervisor:
         except OSError as error:
             # Python tries to store bytecode beside whatever it imports, and does well without.
             if isinstance(error, Refusal) and "__pycache__" not in error.path:
-                self._record("Refused", what=error.path, folder=os.path.dirname(error.path))
+                self.record("Refused", what=error.path, folder=os.path.dirname(error.path))
             request.answer(error)
         except (ValueError, OverflowError, IndexError):  # Nonsense in its arguments, or a caller that has just ended.
             request.answer(OSError())
         except Exception as error:
-            self._record("Fault", message=f"The keeper failed on {request.name}: {error!r}")
+            self.record("Fault", message=f"The keeper failed on {request.name}: {error!r}")
             request.answer(OSError())
 
-    def _record(self, event: str, **fields: str) -> None:
+    def record(self, event: str, **fields: str) -> None:
         """As the worker's protocol spells events."""
         import json
 

@@ -43,7 +43,10 @@ PROBES = {
     **{name: f"checks.{name}" for name in ("checks", "forcing", "repeats", "sabotage", "public_names")},
 }
 # These only pass a call on, so what is raised there is the caller's doing.
-_IN_THE_PROJECTS_CALLS = (f"{WORKER}.process.hearing", f"{WORKER}.trace.dependencies", f"{WORKER}.process.loading")
+_IN_THE_PROJECTS_CALLS = {
+    f"{WORKER}.process.{name}" for name in ("hearing", "loading", "retrying", "fence", "bytecode")
+}
+_IN_THE_PROJECTS_CALLS.add(f"{WORKER}.trace.dependencies")
 
 
 class Driver:

@@ -63,6 +63,12 @@ class Refused(Event):
     folder: str  # for a path, what would have to be allowed
 
 
+class Overran(Event):
+    """The keeper has ended the run, which used more than this."""
+
+    amount: str
+
+
 class StoppedEarly(Event):
     """The rest of the run would be that of the unchanged code."""
 
