@@ -37,6 +37,7 @@ from .tally import grouped as grouped
 from .tally import judged as judged
 from .tally import percentage as percentage
 from .tally import with_status as with_status
+from .text import marked_text as marked_text
 from .text import one_line as one_line
 from .text import percent as percent
 from .text import plural as plural

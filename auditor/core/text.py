@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import codecs
 import re
 from collections.abc import Sequence
 
@@ -10,6 +11,12 @@ _INVISIBLE = re.compile(
     "[\x00-\x08\x0b-\x1f\x7f-\x9f\u061c\u200b\u200e\u200f\u2028-\u202e\u2060\u2066-\u2069\ud800-\udfff"
     "\ufeff\ufffe\uffff]"
 )
+
+
+def marked_text(data: bytes, errors: str = "strict") -> str:
+    """UTF-8, or the UTF-16 that Windows tools write behind a byte order mark. It makes no guess."""
+    is_wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    return data.decode("utf-16" if is_wide else "utf-8-sig", errors)
 
 
 def printable(text: str) -> str:

@@ -34,11 +34,11 @@ class Launcher:
         self._shared = [] if project.sandbox else [scratch / "shared"]  # A stranger's runs share nothing.
         for folder in self._shared:
             folder.mkdir()
-        self._guard = Guard()
-        if project.sandbox:
-            # A project's own environment is audited code too.
-            is_trusted = project.untrusted or project.python == Path(sys.executable)
-            self._guard = Sandbox(project.python, hidden=project.hidden, is_trusted=is_trusted)
+        # A project's own environment is audited code too.
+        is_trusted = project.untrusted or project.python == Path(sys.executable)
+        self._guard = (
+            Sandbox(project.python, hidden=project.hidden, is_trusted=is_trusted) if project.sandbox else Guard()
+        )
 
     @property
     def can_shadow(self) -> bool:

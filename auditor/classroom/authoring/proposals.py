@@ -14,7 +14,7 @@ from auditor.classroom.authoring.toml_text import toml_comment, toml_fields, tom
 from auditor.classroom.grading.hidden_checks import Checked
 from auditor.classroom.packets.format import Bug, Edit
 from auditor.classroom.packets.model import Files, Packet
-from auditor.core import Mutant, OperatorNote
+from auditor.core import Mutant, OperatorNote, shared_length
 from auditor.worker.protocol.orders import Place
 
 # Slips that an ordinary example misses come first. A function that does nothing is nobody's mistake.
@@ -110,8 +110,8 @@ def edit_between(path: str, before: bytes, after: bytes) -> Edit | None:
         old, new = (re.findall(r".*\n|.+", data.decode().replace("\r\n", "\n")) for data in (before, after))
     except UnicodeDecodeError:
         return None
-    head = _shared(old, new)
-    tail = _shared(old[head:][::-1], new[head:][::-1])
+    head = shared_length(old, new)
+    tail = shared_length(old[head:][::-1], new[head:][::-1])
     whole, wanted = "".join(old), "".join(new)
     while True:  # At the latest, the whole file will do.
         spans = ["".join(lines[head : len(lines) - tail]) for lines in (old, new)]
@@ -147,8 +147,3 @@ def as_toml(proposals: Sequence[Proposal]) -> str:
         lines += ["", toml_comment(proposal.comment[:_LONGEST_COMMENT]), f"[{table}]", *toml_fields(bug, _KEYS)]
         lines += [f"files.{toml_string(path)} = {toml_text(text)}" for path, text in bug.files.items()]
     return "".join(f"{line}\n" for line in lines)
-
-
-def _shared(one: Sequence[str], other: Sequence[str]) -> int:
-    """How many lines the two begin with alike."""
-    return next((i for i, (a, b) in enumerate(zip(one, other, strict=False)) if a != b), min(len(one), len(other)))

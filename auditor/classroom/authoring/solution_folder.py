@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import codecs
 import configparser
 import io
 import posixpath
@@ -17,7 +16,7 @@ from typing import Any
 from auditor.classroom.intake.litter import is_litter
 from auditor.classroom.intake.roots import find_root
 from auditor.classroom.packets.model import SETTINGS_FILE, Files, is_test_path
-from auditor.core import InputError
+from auditor.core import InputError, marked_text
 from auditor.project import LINE_END, Project, SourceFile, Tree, imported_names
 
 _BRIEF = re.compile(r"(brief|readme|assignment|instructions|spec)(\.(md|markdown|rst|txt))?", re.IGNORECASE)
@@ -154,7 +153,7 @@ def _readme(files: Files) -> str:
     found = {match[1].lower(): data for path, data in files.items() if (match := _BRIEF.fullmatch(path))}
     data = next((found[name] for name in _BRIEFS_FIRST if name in found), b"")
     try:
-        text = data.decode("utf-16" if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig")
+        text = marked_text(data)
     except UnicodeDecodeError:
         text = data.decode("cp1252", "replace")
     return LINE_END.sub("\n", text).strip()

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import codecs
 import difflib
 import tomllib
 import unicodedata
@@ -13,7 +12,7 @@ from typing import Any, Literal
 
 from auditor.classroom.packets.model import Packet
 from auditor.classroom.packets.rubric import condition_ids
-from auditor.core import InputError, one_line
+from auditor.core import InputError, marked_text, one_line
 
 _KEYS = ("points", "rows", "verdict", "dismiss", "comment")
 _REMEDY = 'Begin each submission with its name, as in ["Ada Lovelace"]. docs/grading.md describes the file.'
@@ -76,9 +75,7 @@ class Overrides:
 
 def read_overrides(path: Path) -> Overrides:
     try:
-        data = path.read_bytes()
-        is_wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-        table = tomllib.loads(data.decode("utf-16" if is_wide else "utf-8-sig"))
+        table = tomllib.loads(marked_text(path.read_bytes()))
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}.", "Give the file of overrides.") from None
     except UnicodeDecodeError:

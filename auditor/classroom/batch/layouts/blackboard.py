@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import codecs
 import contextlib
 import itertools
 import re
@@ -12,6 +11,7 @@ from pathlib import Path
 
 from auditor.classroom.batch.entry import Entry, Person, Upload
 from auditor.classroom.batch.layouts.attempts import latest
+from auditor.core import marked_text
 
 _NAME = re.compile(r"(?P<head>.+?_.+?)_attempt_(?P<time>\d{4}(?:-\d\d){5})(?:_(?P<file>.+)|\.\w[\w.]*)?", re.DOTALL)
 # A receipt's labels are in the course's language, so only its shape is read.
@@ -64,5 +64,4 @@ def _text(receipt: Path) -> str:
     if receipt.is_file():
         with contextlib.suppress(OSError), receipt.open("rb") as file:
             data = file.read(_LARGEST_RECEIPT)
-    is_wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    return data.decode("utf-16" if is_wide else "utf-8-sig", "replace").replace("\r\n", "\n").lstrip()
+    return marked_text(data, "replace").replace("\r\n", "\n").lstrip()
